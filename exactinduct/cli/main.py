@@ -1,0 +1,111 @@
+"""Dispatch to a command, and turn errors into messages and exit statuses.
+
+A command's module has `EXAMPLE`, `configure(parser)` and `run(arguments) -> int`. Only the
+module that is asked for is imported.
+"""
+
+import argparse
+import io
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from exactinduct import __version__
+from exactinduct.cli.status import BAD_INPUT, UNDECIDED
+from exactinduct.errors import ExactInductError, InputError, UndecidedError
+
+COMMANDS = {
+    "infer": "what a sample says about its population, under the paper's priors",
+    "eval": "the value of an expression: digits, a fraction or a formula",
+    "plan": "the least sample size that reaches a level",
+    "categories": "inference for K categories",
+    "prove": "prove or refute a claim, a derivation or a file of claims",
+    "sum": "find and prove the closed form or the recurrence of a sum",
+    "verify": "replay certificates in the kernel",
+    "table": "a table of exact or correctly rounded values",
+    "plot": "a figure of curves, or of prior against posterior",
+    "check": "referee a printed table or a manuscript's numbers",
+    "crosscheck": "evaluate by every feasible route and compare",
+    "paper": "reproduce and referee Berger, Bernardo and Sun (2009)",
+}
+# An argument such as -1/2 or -n+1 is an expression, not an option.
+_NEGATIVE_EXPRESSION = re.compile(r"-(?:[0-9.(]|[A-Za-z]\w*\s*[-+*/^(<>]|pi$)")
+_ATTACHED_VALUE = re.compile(r"-[nNr][0-9]")
+
+
+def main(argv: Sequence[str]) -> int:
+    """Run one command and give its exit status."""
+    try:
+        return _dispatch(argv)
+    except BrokenPipeError:
+        raise
+    except ExactInductError as error:
+        print(f"exactinduct: {error}", file=sys.stderr)
+        return UNDECIDED if isinstance(error, UndecidedError) else BAD_INPUT
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"exactinduct: {place}{error.strerror or error}", file=sys.stderr)
+        return BAD_INPUT
+
+
+def run_process() -> None:
+    """The console script."""
+    # The default action stops even a long call into FLINT, which a Python handler cannot.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        # Python flushes standard output once more on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    sys.exit(status)
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    if not argv or argv[0].startswith("-"):
+        overview = _overview()
+        overview.parse_args(argv)
+        overview.print_help(sys.stderr)
+        return BAD_INPUT
+    name = argv[0]
+    if name not in COMMANDS:
+        from exactinduct.language.vocabulary import suggestion
+
+        raise InputError(f"unknown command {name!r}{suggestion(name, COMMANDS)}")
+    command = import_module(f"exactinduct.cli.{name}")
+    parser = _parser(f"exactinduct {name}", COMMANDS[name], command.EXAMPLE)
+    command.configure(parser)
+    arguments = parser.parse_args([_shield(word) for word in argv[1:]])
+    return int(command.run(arguments))
+
+
+def _shield(word: str) -> str:
+    is_expression = _NEGATIVE_EXPRESSION.match(word) and not _ATTACHED_VALUE.match(word)
+    return " " + word if is_expression else word
+
+
+def _overview() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    description = f"Exact Bayesian induction in finite populations.\n\ncommands:\n{listing}"
+    parser = _parser("exactinduct", description, "exactinduct infer -n 55 -N 150..250")
+    parser.usage = "exactinduct COMMAND [options]"
+    parser.add_argument("--version", action="version", version=f"exactinduct {__version__}")
+    return parser
+
+
+def _parser(program: str, description: str, example: str) -> argparse.ArgumentParser:
+    lines = "\n".join("  " + line for line in example.strip().splitlines())
+    return argparse.ArgumentParser(
+        prog=program,
+        description=description,
+        epilog=f"example:\n{lines}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )

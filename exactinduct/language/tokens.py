@@ -1,0 +1,80 @@
+"""Text to tokens, with numbers read exactly."""
+
+import re
+from typing import NamedTuple
+
+from flint import fmpq, fmpz
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError
+
+_DIGITS = r"[0-9]+(?:_[0-9]+)*+"
+_TOKEN = re.compile(
+    rf"(?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]+)?(?: ?%)?)"
+    r"|(?P<name>[A-Za-zΑ-Ωα-ω][A-Za-zΑ-Ωα-ω0-9_]*|∞)"
+    r"|(?P<sign>\*\*|[<>=!]=|[-+*/^(),<>=\[\]−×·≤≥≠])"
+    r"|(?P<stray>\S)"
+)
+_SPELLINGS = {
+    "^": "**",
+    "=": "==",
+    "−": "-",
+    "×": "*",
+    "·": "*",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "π": "pi",
+    "∞": "inf",
+    "oo": "inf",
+}
+_OPENING = {")": "(", "]": "["}
+_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"}
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    position: int
+
+
+def error_at(text: str, position: int, problem: str) -> InputError:
+    """An error that shows the text around `position`, with a caret under it."""
+    start = max(0, position - 50)
+    excerpt = "".join(c if c.isprintable() else " " for c in text[start : position + 25])
+    return InputError(f"{problem}\n  {excerpt}\n  {' ' * (position - start)}^")
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of `text`, whose brackets must match."""
+    if len(text) > limits.EXPRESSION_CHARACTERS:
+        raise LimitError(f"the text has more than {limits.EXPRESSION_CHARACTERS:,} characters")
+    tokens: list[Token] = []
+    unclosed: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        token = Token(str(match.lastgroup), _SPELLINGS.get(match[0], match[0]), match.start())
+        if token.kind == "stray":
+            hint = _STRAY_HINTS.get(token.text, "")
+            raise error_at(text, token.position, f"unexpected character {token.text!r}{hint}")
+        if token.text in _OPENING.values():
+            unclosed.append(token)
+        elif token.text in _OPENING and not (
+            unclosed and unclosed.pop().text == _OPENING[token.text]
+        ):
+            raise error_at(text, token.position, f"unmatched {token.text!r}")
+        tokens.append(token)
+        if len(unclosed) > limits.NESTING:
+            raise LimitError(f"brackets are nested more than {limits.NESTING} deep")
+        if len(tokens) > limits.EXPRESSION_TOKENS:
+            raise LimitError(f"the text has more than {limits.EXPRESSION_TOKENS:,} tokens")
+    if unclosed:
+        raise error_at(text, unclosed[-1].position, f"{unclosed[-1].text!r} is never closed")
+    return tokens
+
+
+def read_number(text: str) -> tuple[fmpq, fmpz]:
+    """A number token as (m, e), standing for m * 10**e."""
+    mantissa, _, exponent = text.rstrip("% ").replace("_", "").lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    places = len(decimals) + 2 * text.endswith("%")
+    return fmpq(fmpz(whole + decimals), fmpz(10) ** places), fmpz(exponent.lstrip("+") or "0")

@@ -1,0 +1,15 @@
+"""Every limit on size. `docs/limits.md` explains them; past one, `LimitError` is raised."""
+
+# Text
+EXPRESSION_CHARACTERS = 5_000_000
+EXPRESSION_TOKENS = 50_000
+CHAIN_TERMS = 1_000
+NESTING = 100
+
+# Values
+ARGUMENT_DIGITS = 10_000
+DIGITS = 100_000
+EXACT_DIGITS = 20_000_000
+SUM_TERMS = 1_000_000
+TAIL_STEPS = 3_000_000
+EXTRA_PRECISION_BITS = 1 << 17
