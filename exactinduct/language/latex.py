@@ -1,5 +1,6 @@
 """Trees to LaTeX mathematics. It needs amsmath."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,9 @@ _GREEK_NAMES = (
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _SYMBOLS = {name: "\\" + name for name in _GREEK_NAMES.split()} | {"pi": r"\pi", "inf": r"\infty"}
+_SIGNS = {"_": r"\_", "|": r"\mid", "≤": r"\le", "≥": r"\ge", "θ": r"\theta", "*": r"\ast"} | {
+    sign: sign for sign in "<>[]'"
+}
 _RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 
 
@@ -44,6 +48,15 @@ def to_latex(node: Expression) -> str:
 
 def relations_to_latex(relations: Iterable[Relation]) -> str:
     return r",\ ".join(join_chains(relations, to_latex, _RELATIONS))
+
+
+def words_to_latex(words: str) -> str:
+    """Plain words inside mathematics, in a form that LaTeX and MathJax both show as text."""
+    pieces = re.split(r"([^A-Za-z0-9 .,:;()/+=-])", words)
+    return "".join(
+        _SIGNS.get(piece, "?") + " " if index % 2 else rf"\text{{{piece}}}" * bool(piece)
+        for index, piece in enumerate(pieces)
+    )
 
 
 def _name(name: str) -> str:

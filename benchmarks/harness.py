@@ -1,0 +1,58 @@
+"""Timing, and the table of ratios that every benchmark prints."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+COMMAND = str(Path(sys.executable).with_name("exactinduct"))
+
+
+class Row(NamedTuple):
+    """`target` is the least ratio aimed at, or None where the ratio is only reported."""
+
+    work: str
+    ours_seconds: float
+    peer: str
+    peer_seconds: float
+    target: float | None
+
+
+def best_time(work: Callable[[], object], rounds: int = 5, least_seconds: float = 0.02) -> float:
+    """The best time for one call. Quick calls are timed in batches, and slow ones fewer times."""
+    calls, spent, times = 1, 0.0, []
+    while len(times) < rounds and (spent < 5 or not times):
+        start = time.perf_counter()
+        for _ in range(calls):
+            work()
+        elapsed = time.perf_counter() - start
+        spent += elapsed
+        if elapsed < least_seconds:
+            calls *= 4
+        else:
+            times.append(elapsed / calls)
+    return min(times)
+
+
+def process_time(*words: str, rounds: int = 7) -> float:
+    """The best time for a whole process."""
+    return best_time(lambda: subprocess.run(words, check=True, capture_output=True), rounds)
+
+
+def show(rows: Iterable[Row]) -> None:
+    """Print a Markdown table, a row as soon as it is measured."""
+    print("| work | exactinduct | peer | peer's time | ratio | target |")
+    print("| --- | --: | --- | --: | --: | --- |")
+    for work, ours, peer, theirs, target in rows:
+        ratio = theirs / ours
+        verdict = "" if target is None else f"{target:g}×, {'met' if ratio >= target else 'missed'}"
+        shown = f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.2g}×"
+        cells = work, _duration(ours), peer, _duration(theirs), shown, verdict
+        print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def _duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:.3g} {unit}"

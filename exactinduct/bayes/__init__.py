@@ -1,0 +1,1 @@
+"""The model: priors, the posteriors that they give, planning, and K categories."""

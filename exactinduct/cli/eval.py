@@ -1,0 +1,91 @@
+"""`exactinduct eval`."""
+
+import argparse
+import sys
+
+from exactinduct.cli.options import add_let, add_rounding, bindings_of, rounding_of
+from exactinduct.cli.status import DONE
+from exactinduct.engine.evaluate import evaluate
+from exactinduct.language.text import to_text
+from exactinduct.numeric.decide import ARITHMETICS
+from exactinduct.numeric.rounding import Rounding
+from exactinduct.value import DEFAULT_DIGITS, Value
+
+EXAMPLE = """
+exactinduct eval "law(reference_law, 1000, 10**100)" --digits 50
+exactinduct eval "law(reference_law, n, N)" --let n=5 --let N=10 --exact
+exactinduct eval "succession(beta(a, b), r, n, N)" --latex
+"""
+_ROUTES = {
+    "exact": "exact arithmetic",
+    "ball": "digits certified by Arb balls",
+    "mpmath": "mpmath, with an estimated error: not certified",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("expression", metavar="EXPR")
+    add_let(parser)
+    add_rounding(parser, f"{DEFAULT_DIGITS}, and whole numbers in full")
+    parser.add_argument(
+        "--arithmetic",
+        choices=ARITHMETICS,
+        default="auto",
+        help="auto is exact while that is quick, and then certified balls",
+    )
+    parser.add_argument("--latex", action="store_true", help="write a formula as LaTeX")
+    parser.add_argument("--json", action="store_true", help="write a JSON object")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    rounding = rounding_of(arguments, Rounding(DEFAULT_DIGITS))
+    value = evaluate(arguments.expression, bindings_of(arguments.let))
+    if value.variables or (arguments.latex and rounding):
+        result = _formula(value)
+        line = result["latex" if arguments.latex else "symbolic"]
+        notes = [result["conditions"] and not arguments.latex and "where " + result["conditions"]]
+    else:
+        result = _number(value, rounding, arguments)
+        line = result.get("exact") or result["decimal"]
+        line = _latex_fraction(line) if arguments.latex else line
+        notes = [_ROUTES[result["route"]]]
+    if arguments.json:
+        import json
+
+        print(json.dumps(result | ({"statement": value.statement} if value.statement else {})))
+    else:
+        print(line, flush=True)
+        for note in filter(None, [value.statement, *notes]):
+            print(f"  {note}", file=sys.stderr)
+    return DONE
+
+
+def _formula(value: Value) -> dict[str, str]:
+    formula = value.formula()
+    return {
+        "symbolic": to_text(formula.expression),
+        "latex": formula.latex(),
+        "conditions": formula.where(),
+        "route": "symbolic",
+    }
+
+
+def _number(
+    value: Value, rounding: Rounding | None, arguments: argparse.Namespace
+) -> dict[str, str]:
+    if rounding is None:
+        exact = str(value.exact())
+        return {
+            "exact": exact,
+            "decimal": value.decimal() if arguments.json else "",
+            "route": "exact",
+        }
+    rounded = value.rounded_by(rounding, arguments.arithmetic)
+    is_default = arguments.digits is None and arguments.decimals is None
+    whole = value.whole() if is_default and rounded.exponent > 0 else None
+    return {"decimal": rounded.trimmed() if whole is None else str(whole), "route": rounded.route}
+
+
+def _latex_fraction(text: str) -> str:
+    top, slash, bottom = text.partition("/")
+    return rf"\frac{{{top}}}{{{bottom}}}" if slash else top

@@ -1,0 +1,1 @@
+"""The whole language, model words included, evaluated."""

@@ -1,0 +1,1 @@
+"""Terms, the arithmetics that evaluate them, and correct rounding."""

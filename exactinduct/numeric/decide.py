@@ -1,0 +1,109 @@
+"""Answer a question about a real number by the cheapest route that is sure.
+
+Short rationals are computed exactly. Otherwise balls are tried at rising precision. A tie never
+separates in balls, so the term is then simplified, and computed exactly if that is possible.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from flint import arb, fmpq, fmpz
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError, NotRationalError, UndecidedError
+from exactinduct.numeric.algebra import simplify
+from exactinduct.numeric.balls import Balls, Precision
+from exactinduct.numeric.exact import FULL_BITS, QUICK_BITS, quick_exact
+from exactinduct.numeric.forms import Form
+from exactinduct.numeric.settle import settle
+from exactinduct.numeric.terms import Real
+
+Answer = TypeVar("Answer")
+# A judge answers from an exact value or a ball, or gives None if the ball is too wide.
+Judge = Callable[[fmpq | arb], Answer | None]
+
+ARITHMETICS = ("auto", "exact", "ball", "mpmath")
+_EXTRA_BITS_BEFORE_EXACT = 1 << 11
+# Past the exact route, precision stops rising when bits times operations reaches this.
+_BIT_STEPS = 1 << 25
+
+
+def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
+    """The numerator and the positive denominator, coprime."""
+    value = quick_exact(real)
+    simplest = simplify(real, QUICK_BITS, FULL_BITS) if value is None else value
+    return settle(simplest, FULL_BITS) if isinstance(simplest, Form) else (simplest.p, simplest.q)
+
+
+def decide(
+    real: Real, judge: Judge[Answer], bits: int, arithmetic: str = "auto"
+) -> tuple[Answer, str]:
+    """The judge's answer and the route to it: "exact", "ball" or "mpmath"."""
+    if arithmetic not in ARITHMETICS:
+        raise InputError(f"the arithmetic is one of {', '.join(ARITHMETICS)}")
+    if arithmetic == "exact":
+        real = fmpq(*exact_fraction(real))
+    elif arithmetic == "auto" and (value := quick_exact(real, QUICK_BITS + 2 * bits)) is not None:
+        real = value
+    route = "mpmath" if arithmetic == "mpmath" else "ball"
+    form: Form | fmpq | None = None
+    extra = steps = 0
+    while not isinstance(real, fmpq):
+        with Precision(bits + extra):
+            enclosure, steps = _enclose(real, bits + extra, route)
+            if isinstance(enclosure, fmpq) or enclosure.is_finite():
+                answer = judge(enclosure)
+                if answer is not None:
+                    return answer, route
+        if extra == 128:
+            with suppress(LimitError, UndecidedError):
+                form = simplify(real, QUICK_BITS, FULL_BITS)
+                real = form.term() if isinstance(form, Form) else form
+        elif extra == _EXTRA_BITS_BEFORE_EXACT and isinstance(form, Form):
+            with suppress(LimitError, NotRationalError):
+                real = fmpq(*settle(form, FULL_BITS))
+        if extra >= _EXTRA_BITS_BEFORE_EXACT and not isinstance(real, fmpq):
+            _check_effort(bits, extra, steps)
+        extra = 4 * extra or 128
+    answer = judge(real)
+    assert answer is not None
+    return answer, "exact"
+
+
+def sign(real: Real, bits: int = 64) -> int:
+    """-1, 0 or 1."""
+    return (
+        _sign_of(real) or 0 if isinstance(real, fmpq) else decide(real, _sign_of, bits, "ball")[0]
+    )
+
+
+def estimate(real: Real, bits: int) -> fmpq | arb:
+    """The value, or a ball that fixes its leading `bits` bits."""
+
+    def judge(value: fmpq | arb) -> fmpq | arb | None:
+        return value if isinstance(value, fmpq) or value.rel_accuracy_bits() >= bits else None
+
+    return decide(real, judge, bits + 16, "ball")[0]
+
+
+def _sign_of(value: fmpq | arb) -> int | None:
+    return 1 if value > 0 else -1 if value < 0 else 0 if value == 0 else None
+
+
+def _enclose(real: Real, bits: int, route: str) -> tuple[fmpq | arb, int]:
+    if route == "ball":
+        balls = Balls(bits)
+        return balls.value(real), balls.steps
+    from exactinduct.numeric.floats import Floats
+
+    floats = Floats(bits)
+    return floats.enclose(real), floats.steps
+
+
+def _check_effort(bits: int, extra: int, steps: int) -> None:
+    if 4 * extra > limits.EXTRA_PRECISION_BITS or 4 * extra * steps > _BIT_STEPS:
+        raise UndecidedError(
+            f"undecided at {(bits + extra) * 3 // 10:,} digits: the value may be exactly zero, "
+            "a tie or undefined, and exact arithmetic cannot tell"
+        )

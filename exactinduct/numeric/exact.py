@@ -1,0 +1,124 @@
+"""Exact rational arithmetic, which sizes each step before taking it."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpz
+
+from exactinduct import limits
+from exactinduct.errors import LimitError, NotRationalError
+from exactinduct.numeric.arithmetic import Arithmetic, Element
+from exactinduct.numeric.functions import brief
+from exactinduct.numeric.gammas import GammaRatio, signed
+from exactinduct.numeric.tails import Tail
+from exactinduct.numeric.terms import ONE, Real
+
+# Up to QUICK_BITS, exact arithmetic is about as fast as balls.
+QUICK_BITS = 1 << 13
+FULL_BITS = limits.EXACT_DIGITS * 10 // 3
+# A sum may handle this many times the bits that one number may have.
+_SUM_ALLOWANCE = 1 << 9
+
+
+class TooLargeError(LimitError):
+    """An exact number that would not fit."""
+
+    def __init__(self, bits: int) -> None:
+        super().__init__(bits)
+
+    def __str__(self) -> str:
+        digits = fmpz(self.args[0]) * 3 // 10
+        text = str(digits)
+        size = f"{int(digits):,}" if len(text) < 13 else f"{text[0]}e{brief(len(text) - 1)}"
+        return (
+            f"the exact value needs about {size} digits, past the limit of "
+            f"{limits.EXACT_DIGITS:,}; ask for rounded digits instead (--digits, or .decimal())"
+        )
+
+
+def not_rational() -> NotRationalError:
+    return NotRationalError(
+        "the value is not known to be rational; ask for rounded digits instead "
+        "(--digits, or .decimal())"
+    )
+
+
+class Exact(Arithmetic):
+    """Rationals of at most `budget` bits."""
+
+    def __init__(self, budget: int) -> None:
+        super().__init__()
+        self.budget = budget
+
+    def afford(self, bits: int) -> None:
+        if bits > self.budget:
+            raise TooLargeError(bits)
+        if bits * self.repeats > self.budget * _SUM_ALLOWANCE:
+            raise TooLargeError(bits * self.repeats)
+
+    def checked(self, element: Element) -> Element:
+        if isinstance(element, fmpq) and element.height_bits() > 4 * self.budget:
+            raise TooLargeError(element.height_bits())
+        return element
+
+    def add(self, *parts: Element) -> Element:
+        total = parts[0]
+        for part in parts[1:]:
+            total = self.checked(total + part)
+        return total
+
+    def multiply(self, left: Element, right: Element) -> Element:
+        return self.checked(left * right)
+
+    def divide(self, numerator: Element, denominator: Element) -> Element:
+        return self.checked(super().divide(numerator, denominator))
+
+    def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
+        return self.gamma_product(GammaRatio(signed(top, bottom)))
+
+    def gamma_product(self, ratio: GammaRatio) -> fmpq:
+        if not ratio.is_rational:
+            raise not_rational()
+        self.afford(ratio.bits)
+        return ratio.value()
+
+    def general_power(self, base: Element, exponent: Element) -> Element:
+        if exponent.q != 1:
+            if exponent.q > base.height_bits():
+                raise not_rational()
+            degree = int(exponent.q)
+            root = fmpq(base.p.root(degree), base.q.root(degree))
+            if root**degree != base:
+                raise not_rational()
+            base = root
+        self.afford(abs(int(exponent.p)) * max(1, base.height_bits() - 1))
+        return base ** int(exponent.p)
+
+    def tail(self, tail: Tail) -> Element:
+        """The shorter of the two series that end."""
+        other = tail.complement()
+        length, other_length = tail.length(), other.length()
+        if other_length is not None and (length is None or other_length < length):
+            return self.subtract(ONE, self.tail(other))
+        if length is None:
+            raise not_rational()
+        self.afford(length * tail.term_bits())
+        return self.multiply(self.value(tail.first_term()), tail.exact_multiple(length))
+
+    def _irrational(self, *arguments: Element) -> Element:
+        raise not_rational()
+
+    def pi(self) -> Element:
+        raise not_rational()
+
+    general_log = general_exp = root = beta_integral = _irrational
+
+
+def quick_exact(real: Real, budget: int = QUICK_BITS) -> fmpq | None:
+    """The value, if it is plainly rational and short."""
+    if isinstance(real, fmpq):
+        return real
+    try:
+        value: fmpq = Exact(budget).value(real)
+    except (TooLargeError, NotRationalError):
+        return None
+    return value

@@ -1,0 +1,125 @@
+"""Exact gamma ratios, as products of binomial coefficients.
+
+Γ(x + L)/Γ(x) is L! times a binomial coefficient, and m!/k! is (m - k)! times another. Pairing
+factors in this way cancels the factorials, whose length is L log L, before any is computed. The
+cost then follows the gaps between arguments, not the arguments themselves.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import log2, prod
+
+from flint import fmpq, fmpz
+
+# Below this many bits, multiplying everything out is quicker than planning.
+_DIRECT_BITS = 6000
+_LOG2_E = 1.4427
+
+# The `length` factors p/q, p/q + 1, ..., raised to `exponent`.
+Run = tuple[int, int, int, int]
+
+
+class GammaRatio:
+    """A product of Γ(x)**e over rational x, with its size known before it is computed."""
+
+    def __init__(self, powers: Iterable[tuple[fmpq, int]]) -> None:
+        self.runs: list[Run] = []
+        self.is_rational = True
+        classes: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        for x, exponent in powers:
+            p, q = int(x.p), int(x.q)
+            classes.setdefault((p % q, q), []).append((p, exponent))
+        self.bits = 0
+        for (_, q), members in classes.items():
+            self._add_runs(q, members)
+        self.binomials: list[Run] = []
+        self.twos = 0
+        if self.bits > _DIRECT_BITS and self.is_rational:
+            self._pair_off()
+
+    def _add_runs(self, q: int, members: list[tuple[int, int]]) -> None:
+        """Walk down the arguments p/q that differ by integers."""
+        members.sort(reverse=True)
+        if q == 1:
+            members.append((1, 0))
+        above, exponent = members[0]
+        for p, change in members[1:]:
+            if exponent and p != above:
+                length = (above - p) // q
+                self.runs.append((p, q, length, exponent))
+                self.bits += abs(exponent) * length * max(abs(p), abs(above), q).bit_length()
+            above = p
+            exponent += change
+        if exponent and q != 1:
+            self.is_rational = False
+
+    def _pair_off(self) -> None:
+        factorials: Counter[int] = Counter()
+        for p, q, length, exponent in self.runs:
+            if q == 1:
+                factorials[p + length - 1] += exponent
+                factorials[p - 1] -= exponent
+            elif q == 2 and p > 0:
+                # Γ(m + 1/2) is (2m)!/(4**m m!) times Γ(1/2).
+                for m, sign in ((p // 2 + length, exponent), (p // 2, -exponent)):
+                    factorials[2 * m] += sign
+                    factorials[m] -= sign
+                self.twos -= 2 * length * exponent
+            else:
+                self.binomials.append((p, q, length, exponent))
+                factorials[length] += exponent
+        self.runs = []
+        while left := sorted((m for m, e in factorials.items() if e and m > 1), reverse=True):
+            m, exponent = left[0], factorials.pop(left[0])
+            k = next((k for k in left[1:] if factorials[k] * exponent < 0), None)
+            if k is None:
+                self.runs.append((1, 1, m, exponent))
+                continue
+            used = min(exponent, -factorials[k], key=abs)
+            factorials.update({m: exponent - used, k: used})
+            factorials[m - k] += used
+            self.binomials.append((max(k, m - k) + 1, 1, min(k, m - k), used))
+        self.bits = sum(abs(e) * m * m.bit_length() for _, _, m, e in self.runs)
+        self.bits += sum(abs(e) * _binomial_bits(p, q, n) for p, q, n, e in self.binomials)
+        self.bits = max(self.bits, abs(self.twos))
+
+    def value(self) -> fmpq:
+        parts = [(_product(p, q, n), fmpz(q) ** n, e) for p, q, n, e in self.runs]
+        parts += [(*_binomial(p, q, n), e) for p, q, n, e in self.binomials]
+        top, bottom = fmpz(1) << max(self.twos, 0), fmpz(1) << max(-self.twos, 0)
+        for above, below, exponent in parts:
+            if exponent < 0:
+                above, below, exponent = below, above, -exponent
+            top *= above**exponent
+            bottom *= below**exponent
+        return fmpq(top, bottom)
+
+
+def signed(top: Sequence[fmpq], bottom: Sequence[fmpq]) -> list[tuple[fmpq, int]]:
+    return [(x, 1) for x in top] + [(y, -1) for y in bottom]
+
+
+def _product(p: int, q: int, length: int) -> fmpz:
+    """p(p + q)(p + 2q)..., with `length` factors."""
+    if q == 1:
+        return fmpz(p).rising(length)
+    if length <= 64:
+        return fmpz(prod(range(p, p + q * length, q)))
+    half = length // 2
+    return _product(p, q, half) * _product(p + q * half, q, length - half)
+
+
+def _binomial(p: int, q: int, length: int) -> tuple[fmpz, fmpz]:
+    """The rising factorial of p/q over `length`!, in whose denominator only q's primes stay."""
+    if q == 1 and p + length < 1 << 32:
+        return fmpz.bin_uiui(p + length - 1, length), fmpz(1)
+    shared = fmpz(1)
+    for prime, _ in fmpz(q).gcd(fmpz.primorial_ui(length)).factor():
+        shared *= prime ** sum(length // int(prime) ** i for i in range(1, length.bit_length()))
+    return _product(p, q, length) // (fmpz.fac_ui(length) // shared), shared * fmpz(q) ** length
+
+
+def _binomial_bits(p: int, q: int, length: int) -> int:
+    spread = log2(abs(p) // q + length) - log2(length)
+    per_factor = spread + min(_LOG2_E, 2 * spread) + 2 * log2(q)
+    return length * int(16 * per_factor + 1) // 16

@@ -1,0 +1,179 @@
+"""Rounding to decimals: once, from the true value."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import floor, log10
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq, fmpz
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError
+from exactinduct.numeric.balls import Precision
+from exactinduct.numeric.terms import HALF
+
+DIRECTIONS = ("nearest", "up", "down")
+_GUARD_BITS = 40
+_LARGEST_EXPANDED_POWER = 2000
+_LARGEST_FIXED_POINT = arb((1, limits.DIGITS * 10 // 3))
+
+
+class Rounded(NamedTuple):
+    """mantissa * 10**exponent.
+
+    `side` is the sign of the true value minus this one: 0 if they are equal, None if they are
+    too close to tell cheaply.
+    """
+
+    mantissa: fmpz
+    exponent: int
+    side: int | None
+    is_fixed_point: bool
+    route: str = "ball"
+
+    def __str__(self) -> str:
+        """Every digit asked for. Very large and very small numbers take an exponent."""
+        digits = str(abs(self.mantissa))
+        point = len(digits) + self.exponent
+        if not self.is_fixed_point and (self.exponent > 0 or point < -5):
+            fraction = "." + digits[1:] if len(digits) > 1 else ""
+            text = f"{digits[0]}{fraction}E{'+' if point > 0 else ''}{fmpz(point - 1)}"
+        elif point <= 0:
+            text = "0." + "0" * -point + digits
+        else:
+            text = digits[:point] + "." + digits[point:] if self.exponent else digits
+        return "-" + text if self.mantissa < 0 else text
+
+    def trimmed(self) -> str:
+        """Without the zeros that follow an exact value: 25.5, but 0.5000 if it was rounded."""
+        if self.side != 0 or self.is_fixed_point or self.exponent >= 0:
+            return str(self)
+        digits = str(self.mantissa)
+        zeros = min(len(digits) - len(digits.rstrip("0")), -self.exponent)
+        return str(
+            self._replace(mantissa=self.mantissa // _ten(zeros), exponent=self.exponent + zeros)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Rounding:
+    """Significant `digits`, or places of `decimals`. Nearest is half to even; up is to +inf."""
+
+    digits: int | None = None
+    decimals: int | None = None
+    direction: str = "nearest"
+
+    def __post_init__(self) -> None:
+        if (self.digits is None) == (self.decimals is None):
+            raise InputError("give either significant digits or decimal places")
+        name, count, least = (
+            ("digits", self.digits, 1) if self.decimals is None else ("decimals", self.decimals, 0)
+        )
+        if not isinstance(count, int) or count < least:
+            raise InputError(f"{name} must be a whole number, at least {least}")
+        if count > limits.DIGITS:
+            raise LimitError(f"{name} is past the limit of {limits.DIGITS:,}")
+        if self.direction not in DIRECTIONS:
+            raise InputError(f"the direction of rounding is one of {', '.join(DIRECTIONS)}")
+
+    @property
+    def bits(self) -> int:
+        """A working precision that will nearly always do."""
+        return (self.digits or self.decimals or 0) * 10 // 3 + _GUARD_BITS
+
+    def __call__(self, value: fmpq | arb) -> Rounded | None:
+        """The rounded value, or None if the points of a ball do not all round alike."""
+        if self.decimals is not None:
+            if isinstance(value, arb) and abs(value) > _LARGEST_FIXED_POINT:
+                raise LimitError(f"more than {limits.DIGITS:,} digits stand before the point")
+            found = self._to_integer(value * _ten(self.decimals))
+            return found and Rounded(found[0], -self.decimals, found[1], True)
+        assert self.digits is not None
+        leading = _least_exponent(value)
+        if leading is None:
+            return Rounded(fmpz(0), 0, 0, False) if value == 0 else None
+        ceiling = _ten(self.digits)
+        exponent = leading + 1 - self.digits
+        while found := self._to_integer(_shift(value, -exponent)):
+            mantissa, side = found
+            if abs(mantissa) < ceiling:
+                return Rounded(mantissa, exponent, side, False)
+            exponent += 1
+            if abs(mantissa) == ceiling:
+                return Rounded(mantissa // 10, exponent, side, False)
+        return None
+
+    def each(self, values: list[fmpq | arb]) -> list[Rounded | None]:
+        """Round a line of values. Neighbours mostly share an exponent, which is tried first."""
+        results: list[Rounded | None] = []
+        is_fixed, is_nearest = self.decimals is not None, self.direction == "nearest"
+        least, ceiling = (_ten(self.digits - 1), _ten(self.digits)) if self.digits else (0, 0)
+        half, minus_half, zero = arb(HALF), arb(-HALF), arb(0)
+        exponent = -(self.decimals or 0)
+        scale, largest = _shift(arb(1), -exponent), arb((1, ctx.prec))
+        for value in values:
+            if type(value) is arb and is_nearest:
+                scaled = value * scale
+                whole = (scaled + half).floor().unique_fmpz() if abs(scaled) < largest else None
+                if whole is not None and (is_fixed or least < whole < ceiling):
+                    error = scaled - whole
+                    side = 1 if error > zero else -1 if minus_half < error < zero else 0
+                    if side:
+                        results.append(Rounded(whole, exponent, side, is_fixed))
+                        continue
+            result = self(value) if type(value) is fmpq or value.is_finite() else None
+            if result and result.exponent != exponent:
+                exponent, scale = result.exponent, _shift(arb(1), -result.exponent)
+            results.append(result)
+        return results
+
+    def _to_integer(self, value: fmpq | arb) -> tuple[fmpz, int | None] | None:
+        nearest = self.direction == "nearest"
+        if isinstance(value, fmpq):
+            whole = (
+                value.round()
+                if nearest
+                else value.ceil()
+                if self.direction == "up"
+                else value.floor()
+            )
+        else:
+            if not abs(value) < arb((1, ctx.prec)):
+                return None
+            bound = (
+                (value + HALF).floor()
+                if nearest
+                else value.ceil()
+                if self.direction == "up"
+                else value.floor()
+            )
+            whole = bound.unique_fmpz()
+            if whole is None or (nearest and not abs(value - whole) < 0.5):
+                return None
+        error = value - whole
+        return whole, 1 if error > 0 else -1 if error < 0 else 0 if error == 0 else None
+
+
+@lru_cache(maxsize=256)
+def _ten(exponent: int) -> fmpz:
+    return fmpz(10) ** exponent
+
+
+def _shift(value: fmpq | arb, places: int) -> fmpq | arb:
+    if isinstance(value, fmpq) or abs(places) <= max(_LARGEST_EXPANDED_POWER, ctx.prec):
+        return value * _ten(places) if places >= 0 else value / _ten(-places)
+    with Precision(ctx.prec + places.bit_length()):
+        return value * arb(10) ** arb(places)
+
+
+def _least_exponent(value: fmpq | arb) -> int | None:
+    """floor(log10 |value|) or a little less; None if the value may be zero."""
+    if isinstance(value, fmpq):
+        return floor(log10(abs(int(value.p))) - log10(int(value.q)) - 1e-6) if value else None
+    size = value.abs_lower()
+    if 1e-300 < (near := float(size)) < 1e300:
+        return floor(log10(near) - 1e-6)
+    if size.is_zero():
+        return None
+    with Precision(size.man_exp()[1].bit_length() + 64):
+        return int(size.log_base(10).lower().floor().fmpz())

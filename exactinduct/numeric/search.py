@@ -1,0 +1,108 @@
+"""The least integer at which a rising quantity reaches a level.
+
+Every comparison is certified, so the estimates that choose the next point affect only speed.
+They are secants through logits, in which the tails of the Beta family are nearly straight.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from exactinduct.errors import UndecidedError
+from exactinduct.numeric.balls import Balls, Precision
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.terms import Real
+
+_GUARD_BITS = 32
+
+
+def least_reaching(
+    probability: Callable[[int], Real],
+    level: Real,
+    lowest: int,
+    highest: int,
+    guesses: Iterable[int] = (),
+) -> int:
+    """The least k in lowest..highest with probability(k) >= level, or else highest + 1."""
+    below, above = lowest - 1, highest + 1
+    bits = (highest - lowest).bit_length() + _GUARD_BITS
+    pending = list(guesses)[::-1]
+    trail: list[tuple[arb, arb]] = []
+    stalls = 0
+    with Precision(bits):
+        target = _logit(Balls(bits).value(level))
+        span = arb(highest - lowest + 2)
+
+        def stretch(k: int | fmpq) -> arb:
+            return (arb(k - lowest + 1) / arb(highest + 1 - k)).log().mid()
+
+        while above - below > 1:
+            if pending:
+                k = pending.pop()
+            else:
+                left, right = stretch(below + fmpq(1, 2)), stretch(above - fmpq(1, 2))
+                x = _secant(trail) if stalls < 3 else None
+                if x is None or not stretch(below + fmpq(1, 2)) - 1 < x < right + 1:
+                    x, stalls = (left + right) / 2, 0
+                k = lowest - 1 + int((span / (1 + (-x).exp())).mid().ceil().fmpz())
+            k = min(max(k, below + 1), above - 1)
+            real = probability(k)
+            value = arb(Balls(bits).value(real))
+            height = _logit(value) - target
+            if height > 0 or (not height < 0 and sign(real - level, 2 * bits) >= 0):
+                above = k
+            else:
+                below = k
+            if height.is_finite() and not (trail and not 2 * abs(height.mid()) < abs(trail[-1][1])):
+                stalls = 0
+            else:
+                stalls += 1 if height.is_finite() else 3
+            if height.is_finite():
+                trail.append((stretch(k), height.mid()))
+    return above
+
+
+def _logit(probability: fmpq | arb) -> arb:
+    return (arb(probability) / arb(1 - probability)).log()
+
+
+def _secant(trail: list[tuple[arb, arb]]) -> arb | None:
+    """Where the curve through the last two or three points meets the level."""
+    if len(trail) < 2:
+        return None
+    (x0, y0), (x1, y1) = trail[-2:]
+    slope = (x1 - x0) / (y1 - y0)
+    x = x1 - y1 * slope
+    if len(trail) > 2:
+        x2, y2 = trail[-3]
+        bend = y1 * y0 * (slope - (x0 - x2) / (y0 - y2)) / (y1 - y2)
+        x = x + bend if 2 * abs(bend) < abs(x - x1) else x
+    return x.mid() if x.is_finite() else None
+
+
+class Proportion(NamedTuple):
+    """The least x in 0..1 with probability(x) >= level: a `Root`."""
+
+    probability: Callable[[fmpq], Real]
+    level: Real
+    guesses: tuple[fmpq, ...] = ()
+
+    def bracket(self, bits: int) -> tuple[fmpq, fmpq]:
+        scale = 1 << bits
+        starts = [int((guess * scale).floor()) for guess in self.guesses]
+        k = least_reaching(lambda k: self.probability(fmpq(k, scale)), self.level, 1, scale, starts)
+        return fmpq(k - 1, scale), fmpq(k, scale)
+
+    def rational(self) -> fmpq | None:
+        from fractions import Fraction
+
+        lower, upper = self.bracket(160)
+        near = Fraction(int(upper.p), int(upper.q)).limit_denominator(1 << 64)
+        candidate = fmpq(near.numerator, near.denominator)
+        try:
+            if lower < candidate <= upper and not sign(self.probability(candidate) - self.level):
+                return candidate
+        except UndecidedError:
+            pass
+        return None

@@ -1,0 +1,226 @@
+"""Terms: formulas waiting for an arithmetic.
+
+A formula is ordinary Python over `Real`s. Rationals combine at once; anything else builds a
+`Term`, which names a method of `Arithmetic` and holds its arguments.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Hashable, Iterable
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from exactinduct.errors import DomainError
+
+ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
+
+
+class Term:
+    """A node of a formula. Terms compare by identity, and a shared one is evaluated once."""
+
+    __slots__ = ("arguments", "operation")
+
+    def __init__(self, operation: str, *arguments: Any) -> None:
+        self.operation = operation
+        self.arguments = arguments
+
+    def __add__(self, other: Real | int) -> Real:
+        return self if other == 0 else Term("add", self, _real(other))
+
+    def __radd__(self, other: fmpq | int) -> Real:
+        return self + other
+
+    def __sub__(self, other: Real | int) -> Real:
+        return self if other == 0 else Term("subtract", self, _real(other))
+
+    def __rsub__(self, other: fmpq | int) -> Real:
+        return Term("subtract", _real(other), self)
+
+    def __neg__(self) -> Real:
+        return self * -1
+
+    def __mul__(self, other: Real | int) -> Real:
+        # Zero is not folded in: the other factor may yet prove undefined.
+        return self if other == 1 else Term("multiply", self, _real(other))
+
+    def __rmul__(self, other: fmpq | int) -> Real:
+        return self * other
+
+    def __truediv__(self, other: Real | int) -> Real:
+        return self if other == 1 else Term("divide", self, _real(other))
+
+    def __rtruediv__(self, other: fmpq | int) -> Real:
+        return Term("divide", _real(other), self)
+
+
+Real = fmpq | Term
+
+
+class Linear(Term):
+    """A linear form in free variables, kept collected so that N - N is the rational 0."""
+
+    __slots__ = ()
+
+    def __init__(self, coefficients: dict[Hashable, fmpq], constant: fmpq) -> None:
+        super().__init__("linear", coefficients, constant)
+
+    def __add__(self, other: Real | int) -> Real:
+        coefficients, constant = self.arguments
+        if not isinstance(other, Term):
+            return Linear(coefficients, constant + other)
+        if not isinstance(other, Linear):
+            return super().__add__(other)
+        merged = dict(coefficients)
+        for key, coefficient in other.arguments[0].items():
+            merged[key] = merged.get(key, 0) + coefficient
+        return _linear(merged, constant + other.arguments[1])
+
+    def __sub__(self, other: Real | int) -> Real:
+        return self + -other
+
+    def __rsub__(self, other: fmpq | int) -> Real:
+        return -self + other
+
+    def __mul__(self, other: Real | int) -> Real:
+        if isinstance(other, Term):
+            return super().__mul__(other)
+        coefficients, constant = self.arguments
+        return _linear({key: c * other for key, c in coefficients.items()}, constant * other)
+
+    def __truediv__(self, other: Real | int) -> Real:
+        if isinstance(other, Term):
+            return super().__truediv__(other)
+        return self * divide(ONE, _real(other))
+
+
+class Quotient(Term):
+    """A division that the user wrote. If the divisor cancels, it must still not be zero."""
+
+    __slots__ = ()
+
+
+class Condition(NamedTuple):
+    """What a formula in free variables assumes: `<`, `<=`, `!=`, or `left` is an `integer`."""
+
+    left: Real
+    operator: str
+    right: Real
+
+
+def variable(key: Hashable) -> Linear:
+    """A free variable. `key` is its name, or a SymPy symbol that prints as its name."""
+    return Linear({key: ONE}, ZERO)
+
+
+def given(value: Real, conditions: Iterable[Condition]) -> Real:
+    """`value`, valid where the conditions hold."""
+    conditions = tuple(conditions)
+    return Term("given", value, conditions) if conditions else value
+
+
+def divide(numerator: Real, denominator: Real) -> Real:
+    if denominator == 0:
+        raise DomainError("division by zero")
+    if isinstance(denominator, Term):
+        return Quotient("divide", numerator, denominator)
+    return numerator / denominator
+
+
+def times(left: Real, right: Real) -> Real:
+    """A product of factors known to be defined, so that a zero factor settles it."""
+    return ZERO if left == 0 or right == 0 else left * right
+
+
+def add_all(parts: Iterable[Real]) -> Real:
+    rational: Real = ZERO
+    others = []
+    for part in parts:
+        if isinstance(part, Term) and not isinstance(part, Linear):
+            others.append(part)
+        else:
+            rational += part
+    return (
+        (Term("add", *others) if len(others) > 1 else others[0]) + rational if others else rational
+    )
+
+
+def same(left: Real, right: Real) -> bool:
+    """Whether two reals are visibly equal."""
+    return left is right or left - right == 0
+
+
+def is_integer(value: Real) -> bool:
+    return isinstance(value, fmpq) and value.q == 1
+
+
+def postorder(root: Term, done: Container[Term] = ()) -> list[Term]:
+    """The terms under `root` that are not `done`, each after its arguments. No recursion."""
+    order: list[Term] = []
+    seen = {root}
+    stack = [(root, iter(root.arguments))]
+    while stack:
+        for argument in stack[-1][1]:
+            if isinstance(argument, Term) and argument not in seen and argument not in done:
+                seen.add(argument)
+                stack.append((argument, iter(argument.arguments)))
+                break
+        else:
+            order.append(stack.pop()[0])
+    return order
+
+
+def variables(value: Real) -> frozenset[Hashable]:
+    """The free variables of a formula and of its conditions."""
+    if isinstance(value, fmpq):
+        return frozenset()
+    found: set[Hashable] = set()
+    for term in postorder(value):
+        if term.operation == "linear":
+            found.update(term.arguments[0])
+        elif term.operation == "given":
+            for left, _, right in term.arguments[1]:
+                found |= variables(left) | variables(right)
+        elif term.operation == "open_sum":
+            (body,), index = term.arguments[:2]
+            found |= variables(body) - {index}
+    return frozenset(found)
+
+
+def conditions_of(value: Real) -> list[Condition]:
+    terms = postorder(value) if isinstance(value, Term) else []
+    return [condition for t in terms if t.operation == "given" for condition in t.arguments[1]]
+
+
+def flatten(value: Real) -> fmpq | list[tuple[type[Term], str, list[Any]]]:
+    """A formula as a flat list, which pickles at any depth. A term stands as its position."""
+    if isinstance(value, fmpq):
+        return value
+    positions = {term: _Position(index) for index, term in enumerate(postorder(value))}
+    return [
+        (type(t), t.operation, [positions[a] if isinstance(a, Term) else a for a in t.arguments])
+        for t in positions
+    ]
+
+
+def rebuild(flat: fmpq | list[tuple[type[Term], str, list[Any]]]) -> Real:
+    if isinstance(flat, fmpq):
+        return flat
+    terms: list[Term] = []
+    for kind, operation, parts in flat:
+        arguments = [terms[part] if isinstance(part, _Position) else part for part in parts]
+        terms.append(Linear(*arguments) if kind is Linear else kind(operation, *arguments))
+    return terms[-1]
+
+
+class _Position(int):
+    pass
+
+
+def _real(value: Real | int) -> Real:
+    return fmpq(value) if isinstance(value, int) else value
+
+
+def _linear(coefficients: dict[Hashable, fmpq], constant: fmpq) -> Real:
+    kept = {key: coefficient for key, coefficient in coefficients.items() if coefficient}
+    return Linear(kept, constant) if kept else constant

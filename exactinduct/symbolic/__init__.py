@@ -1,0 +1,1 @@
+"""Formulas for people: tidy trees, their conditions, and SymPy."""

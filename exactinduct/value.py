@@ -1,0 +1,317 @@
+"""`Value`, the result of every query, and the reading of users' numbers."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from flint import arb, fmpq, fmpz
+
+from exactinduct.errors import InexactError, InputError, LimitError, NotRationalError
+from exactinduct.language.parser import parse
+from exactinduct.language.text import to_text
+from exactinduct.language.tree import free_variables
+from exactinduct.numeric import functions
+from exactinduct.numeric.decide import decide, exact_fraction, sign
+from exactinduct.numeric.exact import quick_exact
+from exactinduct.numeric.functions import brief
+from exactinduct.numeric.rational import Rational
+from exactinduct.numeric.rounding import Rounded, Rounding
+from exactinduct.numeric.terms import Real, Term, divide, flatten, rebuild, variable, variables
+from exactinduct.numeric.translate import Translator, narrow
+
+if TYPE_CHECKING:
+    from exactinduct.symbolic.formula import Formula
+
+DEFAULT_DIGITS = 15
+_LONGEST_SHOWN_FRACTION_BITS = 64
+_SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
+
+# An int, a Fraction, a Decimal, text such as "0.95", a Value, or a NumPy or SymPy number.
+Number = Any
+# A template and its fields, put together only when someone reads it.
+Statement = tuple[Any, ...]
+
+
+class SymbolName(str):
+    """A variable's name that remembers the user's SymPy symbol, with its assumptions."""
+
+    symbol: Any
+
+
+def to_real(number: Number) -> Real:
+    """An exact reading of what the user gave."""
+    kind = type(number)
+    if kind is int or kind is fmpz:
+        return fmpq(number)
+    if kind is fmpq or isinstance(number, Term):
+        return number  # type: ignore[no-any-return]
+    if kind is Value:
+        return number.real_term  # type: ignore[no-any-return]
+    if isinstance(number, str | Decimal):
+        return Translator({}).number(parse(str(number)))
+    if isinstance(number, numbers.Rational) and kind is not bool:
+        return fmpq(int(number.numerator), int(number.denominator))
+    if hasattr(number, "free_symbols"):
+        return _from_sympy(number)
+    if isinstance(number, numbers.Real) and kind is not bool:
+        raise InexactError(f'the float {number} is not exact; write it as text, "{number}"')
+    raise InputError(f"expected a number, not {brief(kind.__name__)}")
+
+
+def _from_sympy(expression: Any) -> Real:
+    from exactinduct.symbolic.convert import from_sympy
+
+    bindings = {}
+    for symbol in expression.free_symbols:
+        name = SymbolName(to_text(from_sympy(symbol)))
+        name.symbol = symbol
+        bindings[str(name)] = variable(name)
+    return Translator(bindings).number(from_sympy(expression))
+
+
+def _both_ways(function: Callable[[Real, Real], Real]) -> tuple[Callable[..., Value], ...]:
+    def forward(left: Number, right: Number) -> Value:
+        return Value(function(to_real(left), to_real(right)))
+
+    return forward, lambda right, left: forward(left, right)
+
+
+class Value:
+    """An exact real number, or a formula in free variables. It is computed when it is asked for."""
+
+    __slots__ = ("_real", "_statement")
+
+    def __init__(self, real: Real, statement: Statement = ("",)) -> None:
+        self._real = real
+        self._statement = statement
+
+    @property
+    def real_term(self) -> Real:
+        """The formula, for the library's own use."""
+        return self._real
+
+    @property
+    def statement(self) -> str:
+        """The event and the prior that this value is about; empty for plain arithmetic."""
+        template, *fields = self._statement
+        return _SELF_EQUATION.sub(r"\1", template.format(*map(describe, fields)))
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names of the free variables."""
+        return tuple(sorted(map(str, variables(self._real))))
+
+    @property
+    def route(self) -> str:
+        """How `decimal()` is found: "exact" or "ball". With free variables, "symbolic"."""
+        return "symbolic" if self.variables else self.rounded(DEFAULT_DIGITS).route
+
+    def exact(self) -> Rational:
+        """The reduced fraction. One that would not fit is refused at once."""
+        return Rational(*exact_fraction(self._real))
+
+    def rounded(
+        self,
+        digits: int | None = None,
+        *,
+        decimals: int | None = None,
+        direction: str = "nearest",
+        arithmetic: str = "auto",
+    ) -> Rounded:
+        """The value to significant `digits` or to places of `decimals`, with the route taken."""
+        return self.rounded_by(Rounding(digits, decimals, direction), arithmetic)
+
+    def rounded_by(self, rounding: Rounding, arithmetic: str = "auto") -> Rounded:
+        result, route = decide(self._real, rounding, rounding.bits, arithmetic)
+        return Rounded(*result[:-1], route)
+
+    def decimal(
+        self, digits: int = DEFAULT_DIGITS, *, direction: str = "nearest", arithmetic: str = "auto"
+    ) -> str:
+        """Significant digits, correctly rounded: half to even, or "up" or "down"."""
+        return self.rounded(digits, direction=direction, arithmetic=arithmetic).trimmed()
+
+    def fixed(self, decimals: int, *, direction: str = "nearest", arithmetic: str = "auto") -> str:
+        """Places after the point, correctly rounded."""
+        return str(self.rounded(decimals=decimals, direction=direction, arithmetic=arithmetic))
+
+    def mpf(self, digits: int = DEFAULT_DIGITS, *, arithmetic: str = "auto") -> Any:
+        """An `mpmath.mpf` that is right to `digits` digits, whatever mpmath's precision is."""
+        import mpmath
+
+        bits = Rounding(digits).bits
+
+        def judge(value: fmpq | arb) -> tuple[int, int] | None:
+            if isinstance(value, fmpq):
+                shift = bits + value.q.bit_length() - value.p.bit_length()
+                return int((value * fmpq(2) ** shift).round()), -shift
+            mantissa, exponent = value.mid().man_exp()
+            return (int(mantissa), int(exponent)) if value.rel_accuracy_bits() > bits - 24 else None
+
+        return mpmath.mpf(decide(self._real, judge, bits, arithmetic)[0], prec=bits)
+
+    def number(self, digits: int = DEFAULT_DIGITS) -> Any:
+        """The exact fraction while that is short, and beyond that an `mpmath.mpf`."""
+        value = quick_exact(self._real)
+        return self.mpf(digits) if value is None else Rational(value.p, value.q)
+
+    def whole(self) -> fmpz | None:
+        """The value, if it is an integer of up to 300 digits."""
+        value = self._real if isinstance(self._real, fmpq) else quick_exact(self._real)
+        is_whole = value is not None and value.q == 1 and value.height_bits() <= 1000
+        return value.p if value is not None and is_whole else None
+
+    def sign(self) -> int:
+        return sign(self._real)
+
+    def formula(self) -> Formula:
+        """The tidy expression and its conditions."""
+        from exactinduct.symbolic.formula import formula_of
+
+        return formula_of(self._real)
+
+    @property
+    def conditions(self) -> str:
+        """What the formula assumes of its variables."""
+        return self.formula().where()
+
+    def sympy(self) -> Any:
+        """A SymPy expression: a `Rational` if the value is one that fits."""
+        from exactinduct.symbolic.convert import to_sympy
+
+        names = variables(self._real)
+        if not names:
+            try:
+                return self.exact()._sympy_()
+            except (LimitError, NotRationalError):
+                pass
+        symbols = {str(name): name.symbol for name in names if isinstance(name, SymbolName)}
+        return to_sympy(self.formula().expression, symbols)
+
+    def latex(self) -> str:
+        """LaTeX mathematics, with any conditions."""
+        if self.variables or self._short() is not None:
+            return self.formula().latex()
+        mantissa, _, exponent = self.decimal().partition("E")
+        return rf"\approx {mantissa}" + (rf" \times 10^{{{exponent.lstrip('+')}}}" * bool(exponent))
+
+    def _short(self) -> fmpq | None:
+        value = quick_exact(self._real)
+        if value is None or (value.q != 1 and value.height_bits() > _LONGEST_SHOWN_FRACTION_BITS):
+            return None
+        return value
+
+    def __str__(self) -> str:
+        """A formula, an integer, a short fraction, or else 15 digits."""
+        if self.variables:
+            return to_text(self.formula().expression)
+        value = self._short()
+        return self.decimal() if value is None else str(value)
+
+    def __repr__(self) -> str:
+        where = self.conditions if self.variables else ""
+        notes = [note for note in (self.statement, where and f"where {where}") if note]
+        return str(self) + (f"  # {'; '.join(notes)}" if notes else "")
+
+    def __format__(self, specification: str) -> str:
+        """`.6f` rounds correctly to six places, and `.6g` to six digits."""
+        padding, point, precision = specification.partition(".")
+        if not point:
+            return format(str(self), specification)
+        count, style = precision[:-1], precision[-1:]
+        if not count.isdecimal() or style not in "fg":
+            raise InputError("format a value as .6f (places) or .6g (digits)")
+        text = self.fixed(int(count)) if style == "f" else self.decimal(int(count))
+        return format(text, ">" * padding.isdecimal() + padding)
+
+    def _repr_latex_(self) -> str:
+        from exactinduct.language.latex import words_to_latex
+
+        return f"${self.latex()}" + (
+            rf"\quad {words_to_latex(self.statement)}$" if self.statement else "$"
+        )
+
+    def _sympy_(self) -> Any:
+        return self.sympy()
+
+    def _mpmath_(self, bits: int, rounding: str) -> Any:
+        return self.mpf(bits // 3 + 1)
+
+    def __float__(self) -> float:
+        return float(self.decimal(40))
+
+    def __int__(self) -> int:
+        direction = "up" if self.sign() < 0 else "down"
+        return int(self.rounded(decimals=0, direction=direction).mantissa)
+
+    def __index__(self) -> int:
+        value = narrow(self._real)
+        if not isinstance(value, fmpq) or value.q != 1:
+            raise TypeError("the value is not an integer")
+        return int(value.p)
+
+    def __bool__(self) -> bool:
+        return bool(self.sign())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (flatten(self._real), self.statement)
+
+    def __hash__(self) -> int:
+        if self.variables:
+            simplest = self.formula().expression
+            return hash(tuple(sorted(free_variables(simplest))))
+        try:
+            return hash(self.exact())
+        except (LimitError, NotRationalError):
+            return hash(self.rounded(DEFAULT_DIGITS)[:2])
+
+    def __eq__(self, other: object) -> bool:
+        """Equality of numbers is decided. Formulas are equal if they tidy to the same thing."""
+        if not isinstance(other, numbers.Number | Value | fmpq | fmpz) or isinstance(other, bool):
+            return NotImplemented
+        difference = self - other
+        return str(difference) == "0" if difference.variables else not difference
+
+    def __lt__(self, other: Number) -> bool:
+        return bool((self - other).sign() < 0)
+
+    def __le__(self, other: Number) -> bool:
+        return bool((self - other).sign() <= 0)
+
+    def __gt__(self, other: Number) -> bool:
+        return not self <= other
+
+    def __ge__(self, other: Number) -> bool:
+        return not self < other
+
+    __add__, __radd__ = _both_ways(operator.add)
+    __sub__, __rsub__ = _both_ways(operator.sub)
+    __mul__, __rmul__ = _both_ways(operator.mul)
+    __truediv__, __rtruediv__ = _both_ways(divide)
+    __pow__, __rpow__ = _both_ways(lambda base, exponent: functions.power(base, narrow(exponent)))
+
+    def __neg__(self) -> Value:
+        return Value(-self._real)
+
+    def __abs__(self) -> Value:
+        return -self if self.sign() < 0 else self
+
+
+def describe(field: object) -> str:
+    """A number, a formula or a prior, briefly, for a statement or a message."""
+    return (
+        str(Value(field))
+        if isinstance(field, Term)
+        else brief(field)
+        if isinstance(field, fmpq | int)
+        else str(field)
+    )
+
+
+def _unpickle(program: Any, statement: str) -> Value:
+    return Value(rebuild(program), ("{}", statement))
