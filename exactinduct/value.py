@@ -33,7 +33,7 @@ _SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
 
 # An int, a Fraction, a Decimal, text such as "0.95", a Value, or a NumPy or SymPy number.
 Number = Any
-# A template and its fields, put together only when someone reads it.
+# A template and its fields, or a query and its arguments: put together only when it is read.
 Statement = tuple[Any, ...]
 
 
@@ -99,6 +99,8 @@ class Value:
     def statement(self) -> str:
         """The event and the prior that this value is about; empty for plain arithmetic."""
         template, *fields = self._statement
+        if callable(template):
+            return str(template(*fields).statement)
         return _SELF_EQUATION.sub(r"\1", template.format(*map(describe, fields)))
 
     @property
@@ -149,7 +151,7 @@ class Value:
         def judge(value: fmpq | arb) -> tuple[int, int] | None:
             if isinstance(value, fmpq):
                 shift = bits + value.q.bit_length() - value.p.bit_length()
-                return int((value * fmpq(2) ** shift).round()), -shift
+                return int((value * fmpq(2) ** shift).floor()), -shift
             mantissa, exponent = value.mid().man_exp()
             return (int(mantissa), int(exponent)) if value.rel_accuracy_bits() > bits - 24 else None
 

@@ -27,7 +27,7 @@ def mode(measure: Measure) -> Real:
     lowest, highest = measure.extremes()
     if a > 1 and b > 1:
         return min(max((a - 1) / (a + b - 2), lowest), highest)
-    if a >= 1 or b >= 1 or (lowest, highest) == (0, 1):
+    if a >= 1 or b >= 1 or highest - lowest == 1:
         return highest if a > b else lowest
     if lowest == 0 or highest == 1:
         return lowest if lowest == 0 else highest
@@ -40,7 +40,7 @@ def shortest_interval(measure: Measure, level: fmpq) -> tuple[Real, Real]:
         return lowest, highest
     a, b = _parameters(measure, "the shortest interval")
     places = {point.at for point in measure.points.values() if point.weight != 0}
-    is_plain = not places and (lowest, highest) == (0, 1)
+    is_plain = not places and highest - lowest == 1
     if is_plain and a > 1 and b > 1:
         if a == b:
             return quantile(measure, (1 - level) / 2), quantile(measure, (1 + level) / 2)

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from exactinduct.numeric.functions import binomial, gamma_ratio, is_zero, power
 from exactinduct.numeric.tails import Tail
-from exactinduct.numeric.terms import ONE, ZERO, Real, add_all, same, times
+from exactinduct.numeric.terms import ONE, ZERO, Real, same, times
 
 
 def hypergeometric(r: Real, n: Real, R: Real, N: Real) -> Real:
@@ -39,13 +39,20 @@ def bernoulli_trials(r: Real, n: Real, theta: Real) -> Real:
 
 def beta_binomial(k: Real, size: Real, a: Real, b: Real) -> Real:
     """For 0 <= k <= size. At a = b = 1 it is (7), and at a = b = 1/2 it is (13)."""
-    return dirichlet_multinomial([k, size - k], [a, b])
+    total, rest = a + b, size - k
+    top = [size + ONE, total, k + a, rest + b]
+    return gamma_ratio(top, [size + total, a, b, k + ONE, rest + ONE])
 
 
 def dirichlet_multinomial(counts: Sequence[Real], weights: Sequence[Real]) -> Real:
-    size, total = add_all(counts), add_all(weights)
-    top = [size + 1, total, *[k + a for k, a in zip(counts, weights, strict=True)]]
-    return gamma_ratio(top, [size + total, *weights, *[k + 1 for k in counts]])
+    """Each category in turn is Beta-binomial against those before it, merged."""
+    law: Real = ONE
+    size, total = counts[0], weights[0]
+    for k, a in zip(counts[1:], weights[1:], strict=True):
+        size += k
+        law *= beta_binomial(k, size, a, total)
+        total += a
+    return law
 
 
 def beta_binomial_or_zero(k: Real, size: Real, a: Real, b: Real) -> Real:

@@ -121,7 +121,9 @@ class Infinite(NamedTuple):
     def top(self) -> Real:
         return ONE
 
-    highest = top
+    @property
+    def highest(self) -> Real:
+        return ONE
 
     @property
     def lowest(self) -> Real:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import Any
 
+from exactinduct.bayes.compiled import compiled
 from exactinduct.bayes.domain import Domain
 from exactinduct.bayes.frozen import Frozen
 from exactinduct.bayes.measure import Measure
@@ -20,11 +21,16 @@ from exactinduct.value import Number, Value
 class Prior(Frozen, ABC):
     """A distribution of R, the number that conform, for each population size N."""
 
-    __slots__ = ()
+    __slots__ = ("_shortcuts",)
+    _shortcuts: dict[str, Any]
 
     @property
     def is_proper(self) -> bool:
         return True
+
+    def allows_everything(self) -> bool:
+        """Whether every R is known to have mass, so that no sample is ruled out."""
+        return False
 
     @abstractmethod
     def measure(self, population: Population, domain: Domain) -> Measure:
@@ -38,6 +44,7 @@ class Prior(Frozen, ABC):
         """The distribution of R, given that r of a sample of n conform."""
         return Posterior(self, r, n, N)
 
+    @compiled
     def pmf(self, R: Number, N: Number) -> Value:
         """The prior probability of R."""
         domain = Domain()
@@ -46,6 +53,7 @@ class Prior(Frozen, ABC):
         mass = proper_measure(self, population, domain).at(R, is_possible=True)
         return domain.value(mass, ("Pr(R = {}) for N = {}, under the prior {}", R, N, self))
 
+    @compiled
     def predictive(self, r: Number, n: Number, N: Number) -> Value:
         """The probability that exactly r of a sample of n conform: equation (3)."""
         domain = Domain()
@@ -55,10 +63,12 @@ class Prior(Frozen, ABC):
         template = "Pr(exactly {} of a sample of {} conform) for N = {}, under the prior {}"
         return domain.value(measure.split(None, None)[0], (template, r, n, N, self))
 
+    @compiled
     def succession(self, r: Number, n: Number, N: Number) -> Value:
         """The probability that the next item conforms: equation (4)."""
         return Posterior(self, r, n, N).succession()
 
+    @compiled
     def law(self, n: Number, N: Number) -> Value:
         """The probability that all N conform, given that all n sampled do: equation (6)."""
         return Posterior(self, n, n, N).law()

@@ -34,7 +34,7 @@ class Composed(Prior):
         depth = 1 + max((part._depth for part in parts), default=0)
         if depth > limits.NESTING:
             raise LimitError(f"priors are nested more than {limits.NESTING} deep")
-        self._set(_arguments=arguments, _depth=depth, _name=None)
+        self._set(_arguments=arguments, _depth=depth, _name=None, _shortcuts={})
 
     def named(self, name: str) -> Composed:
         """The same prior, which results will call `name`."""
@@ -67,6 +67,9 @@ class beta(Composed):
         super().__init__(read(a), read(b))
         self._check(Domain())
 
+    def allows_everything(self) -> bool:
+        return True
+
     def _check(self, domain: Domain) -> None:
         for parameter in self._arguments:
             domain.require(ZERO, "<", parameter, "beta(a, b) needs a > 0 and b > 0, not {1}")
@@ -98,6 +101,10 @@ class spike(Composed):
         place = [] if at is None else [_place(at)]
         super().__init__(Domain().share("w", read(w)), _prior(prior), *place)
 
+    def allows_everything(self) -> bool:
+        w, prior = self._arguments[:2]
+        return isinstance(w, fmpq) and 0 < w < 1 and prior.allows_everything()
+
     def measure(self, population: Population, domain: Domain) -> Measure:
         w, prior, *place = self._arguments
         at = population.position("at", place[0], domain) if place else population.top
@@ -113,6 +120,10 @@ class both_ends(Composed):
     def __init__(self, w: Number, prior: Prior) -> None:
         super().__init__(read(w), _prior(prior))
         Domain().share("2*w", 2 * self._arguments[0])
+
+    def allows_everything(self) -> bool:
+        w, prior = self._arguments
+        return isinstance(w, fmpq) and 0 < w < HALF and prior.allows_everything()
 
     def measure(self, population: Population, domain: Domain) -> Measure:
         w, prior = self._arguments
@@ -162,6 +173,9 @@ class mixture(Composed):
         total = add_all(self._arguments[::2])
         domain.require(ONE, "<=", total, "a mixture's weights sum to {1}, not 1")
         domain.require(total, "<=", ONE, "a mixture's weights sum to {0}, not 1")
+
+    def allows_everything(self) -> bool:
+        return all(prior.allows_everything() for prior in self._arguments[1::2])
 
     def measure(self, population: Population, domain: Domain) -> Measure:
         self._check(domain)
@@ -221,17 +235,20 @@ def _place(number: Number) -> Real | float:
 def _spiked(measure: Measure, w: Real, places: list[Real], domain: Domain, prior: Prior) -> Measure:
     """Mass w on each place, and what is left spread as the measure is elsewhere."""
     left = 1 - domain.share("the mass of the spikes", w * len(places))
+    keys = [key_of(at) for at in places]
     elsewhere = measure.with_points([(at, ZERO) for at in places], domain)
     if left != 0:
         if elsewhere.is_empty():
             raise DomainError(f"{prior} is undefined here: no mass lies off the spike")
         if not isinstance(measure.population.top, fmpq):
             domain.assume(fmpq(len(places)), "<=", measure.population.top)
-        left /= 1 - add_all(measure.at(at, is_possible=True) for at in places)
+        points = measure.points
+        left /= 1 - add_all(
+            points[k].weight if k in points else elsewhere.points[k].hidden for k in keys
+        )
     scaled = elsewhere.scaled(left)
-    spikes = {key_of(at) for at in places}
-    points = {k: p._replace(weight=w) if k in spikes else p for k, p in scaled.points.items()}
-    return scaled._replace(points=points)
+    spikes = {key: scaled.points[key]._replace(weight=w) for key in keys}
+    return Measure(scaled.population, scaled.bands, scaled.points | spikes)
 
 
 uniform = beta(1, 1).named("uniform")

@@ -20,9 +20,20 @@ from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic import Element
 from exactinduct.numeric.balls import Balls, Precision
 from exactinduct.numeric.exact import QUICK_BITS, Exact
+from exactinduct.numeric.functions import gamma
+from exactinduct.numeric.program import has_open_sum
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding
-from exactinduct.numeric.terms import Real, Term, conditions_of, postorder, variable, variables
+from exactinduct.numeric.terms import (
+    ONE,
+    Linear,
+    Real,
+    Term,
+    conditions_of,
+    postorder,
+    variable,
+    variables,
+)
 from exactinduct.value import Value
 
 # None where the expression is undefined.
@@ -97,7 +108,7 @@ class Sweep:
             trace = None
             try:
                 real = evaluate(self.expression, {**self.bindings, **fixed, **free}).real_term
-                if variables(real) <= free.keys() and not _has_open_sum(real):
+                if variables(real) <= free.keys() and not has_open_sum(real):
                     trace = _Trace(real, self.axis, self.points, bits if self.rounding else None)
             except ExactInductError:
                 pass
@@ -109,7 +120,8 @@ class _Trace:
     """A term's value along the axis is a list, or one element if the axis does not enter it."""
 
     def __init__(self, real: Real, axis: str, points: list[Any], bits: int | None) -> None:
-        self.real, self.axis = real, axis
+        self.real, self.axis = _single_gammas(real) if bits else real, axis
+        real = self.real
         self.points = [point if isinstance(point, fmpq) else _FAILED for point in points]
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
         self.checks = [(c.right - c.left, _HOLDS[c.operator]) for c in conditions_of(real)]
@@ -183,10 +195,23 @@ class _Trace:
         if any(type(a) is arb and not a.is_finite() for a in arguments):
             return _FAILED
         try:
-            return self.arithmetic.apply(operation, list(arguments))
+            return getattr(self.arithmetic, operation)(*arguments)
         except ExactInductError:
             return _FAILED
 
 
-def _has_open_sum(real: Real) -> bool:
-    return isinstance(real, Term) and any(t.operation == "open_sum" for t in postorder(real))
+def _single_gammas(real: Real) -> Real:
+    """The term with each gamma function on its own, so that it follows only its own variables."""
+    if not isinstance(real, Term):
+        return real
+    new: dict[Term, Real] = {}
+    for term in postorder(real):
+        arguments = [new[a] if isinstance(a, Term) else a for a in term.arguments]
+        if term.operation == "open_gamma_ratio":
+            signed = [(x, i < term.arguments[0]) for i, x in enumerate(arguments[1:])]
+            new[term] = ONE
+            for x, is_above in sorted(signed, key=lambda pair: len(variables(pair[0]))):
+                new[term] = new[term] * gamma(x) if is_above else new[term] / gamma(x)
+        else:
+            new[term] = term if isinstance(term, Linear) else Term(term.operation, *arguments)
+    return new[real]

@@ -189,7 +189,7 @@ class Algebra(Exact):
 
     def root(self, root: Root) -> Element:
         value = root.rational()
-        return self.atoms.get(root, Term("root", root)) if value is None else value
+        return self.atoms.get(id(root), Term("root", root)) if value is None else value
 
 
 def simplify(real: Real, expand: int, budget: int) -> Form | fmpq:

@@ -1,16 +1,27 @@
 """What every arithmetic shares: the walk over a term, field operations and finite sums."""
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, Protocol
 
 from flint import fmpq
 
 from exactinduct.errors import DomainError, InputError
 from exactinduct.numeric import functions
-from exactinduct.numeric.terms import ZERO, Condition, Real, Term, postorder
+from exactinduct.numeric.program import Program
+from exactinduct.numeric.terms import ONE, ZERO, Condition, Real, Term, postorder
 
 # An `fmpq`, or the arithmetic's own kind of number. Rationals stay rational as long as they can.
 Element = Any
+_DEEPEST_RECURSION = 40
+_SHORTEST_COMPILED_SUM = 12
+
+
+class Summand(Protocol):
+    def __call__(self, index: Real) -> Real:
+        """The term of a sum at one value of its index."""
+
+    def program(self) -> Program | None:
+        """The same for every index at once, if it compiles."""
 
 
 class FreeVariableError(InputError):
@@ -25,19 +36,25 @@ class Arithmetic:
         self.repeats = 1
         self.steps = 0
 
-    def value(self, real: Real) -> Element:
+    def value(self, real: Real, depth: int = 0) -> Element:
         if isinstance(real, fmpq):
             return real
         known = self.known
         if real not in known:
-            for term in postorder(real, known):
-                arguments = [known[a] if isinstance(a, Term) else a for a in term.arguments]
-                known[term] = self.apply(term.operation, arguments)
+            if depth > _DEEPEST_RECURSION:
+                for term in postorder(real, known):
+                    self.value(term)
+                return known[real]
+            arguments = list(real.arguments)
+            for position, argument in enumerate(arguments):
+                if isinstance(argument, Term):
+                    arguments[position] = self.value(argument, depth + 1)
+            self.steps += 1
+            known[real] = getattr(self, real.operation)(*arguments)
         return known[real]
 
-    def apply(self, operation: str, arguments: list[Element]) -> Element:
-        self.steps += 1
-        return getattr(self, operation)(*arguments)
+    def run(self, program: Program, values: Sequence[int]) -> Element:
+        return program.run(self, values)
 
     def add(self, *parts: Element) -> Element:
         return sum(parts[1:], parts[0])
@@ -53,21 +70,42 @@ class Arithmetic:
             raise DomainError("division by zero")
         return numerator / denominator
 
-    def series(self, summand: Callable[[fmpq], Real], lower: int, upper: int) -> Element:
+    def series(self, summand: Summand, lower: int, upper: int) -> Element:
         """Sums in a balanced tree, last term first, so that a sum too large fails early."""
+        count = upper - lower + 1
+        program = summand.program() if count >= _SHORTEST_COMPILED_SUM else None
         outer = self.known, self.repeats
-        self.repeats *= upper - lower + 1
+        shared = {term: self.value(term) for _, term in program.constants} if program else {}
+        self.repeats *= count
         partial: list[Element] = []
         try:
-            for count, index in enumerate(range(upper, lower - 1, -1), 1):
-                self.known = {}
-                total = self.value(summand(fmpq(index)))
-                for _ in range((count & -count).bit_length() - 1):
+            for done, index in enumerate(range(upper, lower - 1, -1), 1):
+                self.known = shared.copy()
+                if program and program.applies((index,)):
+                    total = program.run(self, (index,))
+                else:
+                    total = self.value(summand(fmpq(index)))
+                for _ in range((done & -done).bit_length() - 1):
                     total = self.add(partial.pop(), total)
                 partial.append(total)
         finally:
             self.known, self.repeats = outer
         return self.add(ZERO, *reversed(partial))
+
+    def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
+        raise NotImplementedError
+
+    def open_gamma_ratio(self, count: int, *arguments: Element) -> Element:
+        """The first `count` arguments are those of the numerator."""
+        for x in arguments:
+            if type(x) is not fmpq or x.p <= 0:
+                break
+        else:
+            return self.gamma_ratio(arguments[:count], arguments[count:])
+        ratio: Element = ONE
+        for position, x in enumerate(arguments):
+            ratio = (self.multiply if position < count else self.divide)(ratio, self.gamma(x))
+        return ratio
 
     def gamma(self, x: Element) -> Element:
         return self._special("gamma", x)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from threading import RLock
 
 from flint import arb, ctx, fmpq
@@ -13,6 +14,8 @@ from exactinduct.numeric.arithmetic import Element
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, negative_base, too_large_argument
 
 _PRECISION_LOCK = RLock()
+# The constants of a prior, such as Γ(1/2), come up in every query.
+_REMEMBERED_BITS = 5
 _LARGEST_ARGUMENT = arb((1, LARGEST_ARGUMENT_BITS))
 
 
@@ -38,7 +41,7 @@ class Balls(Approximate):
     """Use it under `Precision(bits)`. A ball that is not finite asks for more precision."""
 
     def add(self, *parts: Element) -> Element:
-        total = sum(parts[1:], parts[0])
+        total: Element = sum(parts[1:], parts[0])
         return arb(total) if type(total) is fmpq and total.height_bits() > 4096 else total
 
     def around(self, middle: int | fmpq, radius: int | fmpq, places: int) -> arb:
@@ -48,20 +51,25 @@ class Balls(Approximate):
         return arb.pi()
 
     def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> arb:
-        # Γ(x) loses log2(x log x) bits of x, and near a pole the bits of its denominator.
-        height = max(x.height_bits() for x in (*top, *bottom))
-        if height > LARGEST_ARGUMENT_BITS:
-            height = max(abs(x.floor()).bit_length() for x in (*top, *bottom))
-            if height > LARGEST_ARGUMENT_BITS:
-                raise too_large_argument("an argument of gamma, factorial or binomial")
-        gamma = arb.gamma_fmpq if self.bits > 1000 else _gamma
-        with Precision(self.bits + height + height.bit_length()):
-            ratio = arb(1)
+        ratio = arb(1)
+        try:
             for x in top:
-                ratio *= gamma(x)
+                ratio *= self._gamma(x)
             for y in bottom:
-                ratio /= gamma(y)
+                ratio /= self._gamma(y)
+        finally:
+            ctx.prec = self.bits
         return ratio
+
+    def _gamma(self, x: fmpq) -> arb:
+        """It raises the precision, for Γ(x) loses log2(x log x) bits, and more near a pole."""
+        height = x.height_bits()
+        if height < _REMEMBERED_BITS:
+            return _small_gamma(int(x.p), int(x.q), self.bits)
+        if height > LARGEST_ARGUMENT_BITS and x.floor().bit_length() > LARGEST_ARGUMENT_BITS:
+            raise too_large_argument("an argument of gamma, factorial or binomial")
+        ctx.prec = self.bits + height + 16
+        return arb.gamma_fmpq(x) if self.bits > 1000 else arb(x).gamma()
 
     def general_gamma(self, x: arb) -> arb:
         return _within_limit(x, "an argument of gamma, factorial or binomial").gamma()
@@ -77,19 +85,19 @@ class Balls(Approximate):
 
     def general_power(self, base: Element, exponent: Element) -> arb:
         with Precision(self.bits + _integer_bits(exponent) + 8):
-            base, size = arb(base), _within_limit(arb(exponent), "an exponent")
-            if not (base.is_finite() and size.is_finite()):
+            x, size = arb(base), _within_limit(arb(exponent), "an exponent")
+            if not (x.is_finite() and size.is_finite()):
                 return arb.nan()
-            if base > 0:
-                _within_limit(size * base.log(), "an exponent")
-                return base**size
-            if base.is_zero() and size < 0:
+            if x > 0:
+                _within_limit(size * x.log(), "an exponent")
+                return x**size
+            if x.is_zero() and size < 0:
                 raise DomainError("division by zero")
-            if base.is_zero():
-                return base if size > 0 else arb(1) if size.is_zero() else arb.nan()
+            if x.is_zero():
+                return x if size > 0 else arb(1) if size.is_zero() else arb.nan()
             if isinstance(exponent, fmpq) and exponent.q == 1:
-                return self._signed_power(base, exponent)
-            if base < 0 and not size.contains_integer():
+                return self._signed_power(x, exponent)
+            if x < 0 and not size.contains_integer():
                 raise negative_base()
             return arb.nan()
 
@@ -107,8 +115,10 @@ class Balls(Approximate):
         return lower.union(upper)
 
 
-def _gamma(x: fmpq) -> arb:
-    return arb(x).gamma()
+@lru_cache(maxsize=1024)
+def _small_gamma(p: int, q: int, bits: int) -> arb:
+    with Precision(bits + 16):
+        return arb.gamma_fmpq(fmpq(p, q))
 
 
 def _integer_bits(x: Element) -> int:

@@ -15,6 +15,7 @@ from exactinduct.numeric.terms import ONE, Real
 # Up to QUICK_BITS, exact arithmetic is about as fast as balls.
 QUICK_BITS = 1 << 13
 FULL_BITS = limits.EXACT_DIGITS * 10 // 3
+_SHORT_BINOMIAL = 4096
 # A sum may handle this many times the bits that one number may have.
 _SUM_ALLOWANCE = 1 << 9
 
@@ -48,6 +49,8 @@ class Exact(Arithmetic):
     def __init__(self, budget: int) -> None:
         super().__init__()
         self.budget = budget
+        # Pairing off shortens a gamma ratio some 20 times; past that it only sharpens a refusal.
+        self.worth_planning = 32 * budget if budget < FULL_BITS else None
 
     def afford(self, bits: int) -> None:
         if bits > self.budget:
@@ -73,7 +76,13 @@ class Exact(Arithmetic):
         return self.checked(super().divide(numerator, denominator))
 
     def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
-        return self.gamma_product(GammaRatio(signed(top, bottom)))
+        return self.gamma_product(GammaRatio(signed(top, bottom), self.worth_planning))
+
+    def binomial(self, x: Element, k: Element) -> Element:
+        if type(x) is type(k) is fmpq and x.q == k.q == 1 and 0 <= k.p <= x.p <= _SHORT_BINOMIAL:
+            self.afford(int(x.p))
+            return fmpq(fmpz.bin_uiui(int(x.p), int(k.p)))
+        return super().binomial(x, k)
 
     def gamma_product(self, ratio: GammaRatio) -> fmpq:
         if not ratio.is_rational:

@@ -128,7 +128,7 @@ class Floats(Approximate):
 
     def beta_integral(self, a: fmpq, b: fmpq, x: Element) -> Element:
         number, lost = self._float(x)
-        point = arb(tuple(map(int, number.man_exp))).fmpq()
+        point = fmpq(int(number.man)) * fmpq(2) ** int(number.exp)
         result, more = self._float(self.value(incomplete_beta(a, b, point)))
         return self._result(result, lost + more + (a + b).ceil().bit_length())
 

@@ -6,7 +6,7 @@ from flint import fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, LimitError
-from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, Term, divide, is_integer
+from exactinduct.numeric.terms import HALF, ONE, ZERO, Linear, Real, Term, divide, is_integer, same
 
 PI = Term("pi")
 LARGEST_ARGUMENT_BITS = (fmpz(10) ** limits.ARGUMENT_DIGITS).bit_length() + 8
@@ -27,38 +27,22 @@ def too_large_argument(function: str) -> LimitError:
 
 def gamma_ratio(top: Iterable[Real], bottom: Iterable[Real]) -> Real:
     """The product of Γ over `top`, divided by that over `bottom`. No argument may be a pole."""
-    above, below = list(top), list(bottom)
-    if all(type(x) is fmpq for x in above + below):
-        return _rational_gamma_ratio(above, below)
-    for x in above[:]:
-        for y in below:
-            if x is y or x - y == 0:
-                above.remove(x)
-                below.remove(y)
-                break
-    ratio = _rational_gamma_ratio(
-        [x for x in above if isinstance(x, fmpq)], [y for y in below if isinstance(y, fmpq)]
-    )
-    for x in above:
-        ratio = ratio * Term("gamma", x) if isinstance(x, Term) else ratio
-    for y in below:
-        ratio = ratio / Term("gamma", y) if isinstance(y, Term) else ratio
-    return ratio
-
-
-def _rational_gamma_ratio(top: list[Real], bottom: list[Real]) -> Real:
-    above = []
+    above, below = [], [y for y in bottom if y != ONE]
     for x in top:
-        if x in bottom:
-            bottom.remove(x)
-        elif x != 1:
+        if isinstance(x, Linear):
+            x = next((y for y in below if isinstance(y, Linear) and same(x, y)), x)
+        if x in below:
+            below.remove(x)
+        elif x != ONE:
             above.append(x)
-    below = [y for y in bottom if y != 1]
+    for x in above + below:
+        if type(x) is not fmpq:
+            return Term("open_gamma_ratio", len(above), *above, *below)
     return Term("gamma_ratio", above, below) if above or below else ONE
 
 
 def gamma(x: Real) -> Real:
-    return gamma_ratio([_off_poles(x)], [])
+    return Term("gamma", x) if isinstance(x, Term) else gamma_ratio([_off_poles(x)], [])
 
 
 def factorial(n: Real) -> Real:
@@ -130,6 +114,8 @@ def exp(x: Real) -> Real:
 
 def is_zero(k: Real) -> Real:
     """1 where the integer k is 0, and 0 elsewhere."""
+    if isinstance(k, fmpq):
+        return ZERO if k else ONE
     return binomial(ZERO, k)
 
 

@@ -22,7 +22,8 @@ Run = tuple[int, int, int, int]
 class GammaRatio:
     """A product of Γ(x)**e over rational x, with its size known before it is computed."""
 
-    def __init__(self, powers: Iterable[tuple[fmpq, int]]) -> None:
+    def __init__(self, powers: Iterable[tuple[fmpq, int]], most_bits: int | None = None) -> None:
+        """If it is longer than `most_bits` as it stands, no shorter way is looked for."""
         self.runs: list[Run] = []
         self.is_rational = True
         classes: dict[tuple[int, int], list[tuple[int, int]]] = {}
@@ -34,7 +35,7 @@ class GammaRatio:
             self._add_runs(q, members)
         self.binomials: list[Run] = []
         self.twos = 0
-        if self.bits > _DIRECT_BITS and self.is_rational:
+        if _DIRECT_BITS < self.bits <= (most_bits or self.bits) and self.is_rational:
             self._pair_off()
 
     def _add_runs(self, q: int, members: list[tuple[int, int]]) -> None:
@@ -101,6 +102,8 @@ def signed(top: Sequence[fmpq], bottom: Sequence[fmpq]) -> list[tuple[fmpq, int]
 
 def _product(p: int, q: int, length: int) -> fmpz:
     """p(p + q)(p + 2q)..., with `length` factors."""
+    if p == q == 1:
+        return fmpz.fac_ui(length)  # type: ignore[arg-type]
     if q == 1:
         return fmpz(p).rising(length)
     if length <= 64:
@@ -113,10 +116,10 @@ def _binomial(p: int, q: int, length: int) -> tuple[fmpz, fmpz]:
     """The rising factorial of p/q over `length`!, in whose denominator only q's primes stay."""
     if q == 1 and p + length < 1 << 32:
         return fmpz.bin_uiui(p + length - 1, length), fmpz(1)
-    shared = fmpz(1)
-    for prime, _ in fmpz(q).gcd(fmpz.primorial_ui(length)).factor():
+    factorial, shared = _product(1, 1, length), fmpz(1)
+    for prime, _ in fmpz(q).gcd(factorial).factor():
         shared *= prime ** sum(length // int(prime) ** i for i in range(1, length.bit_length()))
-    return _product(p, q, length) // (fmpz.fac_ui(length) // shared), shared * fmpz(q) ** length
+    return _product(p, q, length) // (factorial // shared), shared * fmpz(q) ** length
 
 
 def _binomial_bits(p: int, q: int, length: int) -> int:

@@ -61,11 +61,11 @@ class Rational(numbers.Rational):
         self.q = q
 
     @property
-    def numerator(self) -> int:  # type: ignore[override]
+    def numerator(self) -> int:
         return int(self.p)
 
     @property
-    def denominator(self) -> int:  # type: ignore[override]
+    def denominator(self) -> int:
         return int(self.q)
 
     def __str__(self) -> str:
@@ -87,7 +87,7 @@ class Rational(numbers.Rational):
     def __reduce__(self) -> tuple[Any, ...]:
         return Rational, (self.p, self.q)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         modulus = sys.hash_info.modulus
         if not self.q % modulus:
             return hash(Fraction(self))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import floor, log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -33,16 +33,17 @@ class Rounded(NamedTuple):
 
     def __str__(self) -> str:
         """Every digit asked for. Very large and very small numbers take an exponent."""
-        digits = str(abs(self.mantissa))
-        point = len(digits) + self.exponent
-        if not self.is_fixed_point and (self.exponent > 0 or point < -5):
+        mantissa, exponent, _, is_fixed_point, _ = self
+        digits = str(mantissa)
+        if digits[0] == "-":
+            return "-" + str(self._replace(mantissa=-mantissa))
+        point = len(digits) + exponent
+        if not is_fixed_point and (exponent > 0 or point < -5):
             fraction = "." + digits[1:] if len(digits) > 1 else ""
-            text = f"{digits[0]}{fraction}E{'+' if point > 0 else ''}{fmpz(point - 1)}"
-        elif point <= 0:
-            text = "0." + "0" * -point + digits
-        else:
-            text = digits[:point] + "." + digits[point:] if self.exponent else digits
-        return "-" + text if self.mantissa < 0 else text
+            return f"{digits[0]}{fraction}E{'+' if point > 0 else ''}{fmpz(point - 1)}"
+        if point <= 0:
+            return "0." + "0" * -point + digits
+        return digits[:point] + "." + digits[point:] if exponent else digits
 
     def trimmed(self) -> str:
         """Without the zeros that follow an exact value: 25.5, but 0.5000 if it was rounded."""
@@ -121,37 +122,28 @@ class Rounding:
                     if side:
                         results.append(Rounded(whole, exponent, side, is_fixed))
                         continue
-            result = self(value) if type(value) is fmpq or value.is_finite() else None
+            result = self(value) if isinstance(value, fmpq) or value.is_finite() else None
             if result and result.exponent != exponent:
                 exponent, scale = result.exponent, _shift(arb(1), -result.exponent)
             results.append(result)
         return results
 
     def _to_integer(self, value: fmpq | arb) -> tuple[fmpz, int | None] | None:
-        nearest = self.direction == "nearest"
+        whole: fmpz | None
         if isinstance(value, fmpq):
-            whole = (
-                value.round()
-                if nearest
-                else value.ceil()
-                if self.direction == "up"
-                else value.floor()
-            )
+            whole = fmpz(round(value) if self.direction == "nearest" else self._outward(value))
+        elif abs(value) < arb((1, ctx.prec)):
+            is_nearest = self.direction == "nearest"
+            whole = ((value + 0.5).floor() if is_nearest else self._outward(value)).unique_fmpz()
+            if whole is None or (is_nearest and not abs(value - whole) < 0.5):
+                return None
         else:
-            if not abs(value) < arb((1, ctx.prec)):
-                return None
-            bound = (
-                (value + HALF).floor()
-                if nearest
-                else value.ceil()
-                if self.direction == "up"
-                else value.floor()
-            )
-            whole = bound.unique_fmpz()
-            if whole is None or (nearest and not abs(value - whole) < 0.5):
-                return None
+            return None
         error = value - whole
         return whole, 1 if error > 0 else -1 if error < 0 else 0 if error == 0 else None
+
+    def _outward(self, value: fmpq | arb) -> Any:
+        return value.ceil() if self.direction == "up" else value.floor()
 
 
 @lru_cache(maxsize=256)

@@ -208,7 +208,9 @@ def rebuild(flat: fmpq | list[tuple[type[Term], str, list[Any]]]) -> Real:
         return flat
     terms: list[Term] = []
     for kind, operation, parts in flat:
-        arguments = [terms[part] if isinstance(part, _Position) else part for part in parts]
+        arguments: list[Any] = [
+            terms[part] if isinstance(part, _Position) else part for part in parts
+        ]
         terms.append(Linear(*arguments) if kind is Linear else kind(operation, *arguments))
     return terms[-1]
 

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, InputError, LimitError, NotRationalError, UndecidedError
+from exactinduct.errors import (
+    DomainError,
+    ExactInductError,
+    InputError,
+    LimitError,
+    NotRationalError,
+    UndecidedError,
+)
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
@@ -19,6 +26,7 @@ from exactinduct.numeric.arithmetic import FreeVariableError
 from exactinduct.numeric.exact import FULL_BITS, QUICK_BITS, quick_exact
 from exactinduct.numeric.forms import Form
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, brief
+from exactinduct.numeric.program import Program
 from exactinduct.numeric.terms import (
     ONE,
     ZERO,
@@ -173,6 +181,12 @@ class Summand(NamedTuple):
     def __call__(self, index: Real) -> Real:
         bindings = {**self.bindings, self.node.index: index}
         return self.translator(bindings, self.repeats).number(self.node.term)
+
+    def program(self) -> Program | None:
+        try:
+            return Program.compile(self(variable(self.node.index)), [self.node.index])
+        except ExactInductError:
+            return None
 
 
 def _outer_names(node: tree.Sum) -> frozenset[str]:

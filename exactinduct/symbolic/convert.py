@@ -63,7 +63,7 @@ def to_sympy(node: Expression, symbols: Mapping[str, Any] | None = None) -> Any:
         case tree.Call("cdf", [tree.Call("beta"), _, tree.Number(r), tree.Number(n), _]) if (
             r == n == 0
         ):
-            return _beta_cdf(*parts[0].args, parts[1], parts[4])
+            return _beta_cdf(parts[0].args[0], parts[0].args[1], parts[1], parts[4])
         case tree.Call(name) if name in _FUNCTIONS:
             return _FUNCTIONS[name](*parts, evaluate=not is_huge)
         case tree.Call(name):

@@ -54,6 +54,14 @@ def spell_operation(operation: str, arguments: Sequence[Any]) -> Expression:
             return tree.Constant("pi")
         case "gamma_ratio", [top, bottom]:
             return product(ONE, _gammas(top), _gammas(bottom))
+        case "open_gamma_ratio", [count, *parts]:
+            gammas: list[Expression] = [tree.Call("gamma", (part,)) for part in parts]
+            return product(ONE, gammas[:count], gammas[count:])
+        case "run", [program, values]:
+            numbers = [tree.Number(fmpq(value)) for value in values]
+            return tree.substitute(
+                spell(program.real), dict(zip(program.names, numbers, strict=True))
+            )
         case "linear", [coefficients, tree.Number(constant)]:
             return _linear(coefficients, constant)
         case "given", [value, _]:
