@@ -25,6 +25,10 @@ from exactinduct.value import Number, Value, describe
 _LARGEST_SAMPLE = 10**40
 
 
+class NoSampleSizeError(DomainError):
+    """No sample, not even a census, reaches the level."""
+
+
 class Test(ABC):
     """Whether a sample of n with some failures shows that at most `tolerated` of N fail."""
 
@@ -75,8 +79,8 @@ class Test(ABC):
             raise self.unreachable(f"{count} failures")
         return Value(fmpq(n), ("least n at which {} after {} failures", self, count))
 
-    def unreachable(self, expected: str) -> DomainError:
-        return DomainError(f"with {expected}, there is no sample size at which {self}")
+    def unreachable(self, expected: str) -> NoSampleSizeError:
+        return NoSampleSizeError(f"with {expected}, there is no sample size at which {self}")
 
     def __str__(self) -> str:
         bound = describe(self.tolerated)
@@ -116,7 +120,7 @@ class ClassicalTest(Test):
 
     def assurance(self, failures: int, n: int) -> Value:
         if self.is_finite and self.tolerated == self.top:
-            raise DomainError("the classical test needs tolerated < N")
+            raise NoSampleSizeError("the classical test needs tolerated < N")
         risk = hypergeom_cdf(failures, n, self.tolerated + self.is_finite, self.N)
         template = "Pr(more than {} of a sample of {} fail), given {} failing in N = {}"
         return Value(

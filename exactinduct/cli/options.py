@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from exactinduct.bayes.domain import Domain, rationals
+from exactinduct.bayes.prior import Prior
 from exactinduct.engine.evaluate import meaning_of, read_prior
 from exactinduct.engine.words import ModelTranslator
 from exactinduct.errors import InputError
 from exactinduct.language.parser import parse
 from exactinduct.language.tree import Variable
 from exactinduct.numeric.rounding import DIRECTIONS, Rounding
+
+_PAPER_PRIORS = ("reference_law", "uniform_law", "reference", "uniform")
 
 
 def add_rounding(parser: argparse.ArgumentParser, default: str, *, exact: bool = True) -> None:
@@ -60,21 +63,37 @@ def bindings_of(assignments: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--let takes NAME=VALUE with a variable's name, not {assignment!r}")
         if name in bindings:
             raise InputError(f"--let gives {name} twice")
-        if _is_file_name(text):
+        if is_file_name(text):
             bindings[name] = prior_of(text)
         else:
             bindings[name] = meaning_of(ModelTranslator(bindings).meaning(parse(text)))
     return bindings
 
 
+def add_priors(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--prior",
+        action="append",
+        metavar="P",
+        help="a prior, or a .csv file of weights; repeat it to compare (default: the paper's four)",
+    )
+
+
+def priors_of(arguments: argparse.Namespace) -> list[Prior]:
+    priors = [prior_of(text) for text in arguments.prior or _PAPER_PRIORS]
+    if not all(isinstance(prior, Prior) for prior in priors):
+        raise InputError("dirichlet(...) is a prior over categories; for two, write beta(a, b)")
+    return priors
+
+
 def prior_of(text: str) -> Any:
     """A prior in the language, or a CSV file of weights."""
-    if not _is_file_name(text):
+    if not is_file_name(text):
         return read_prior(text)
     from exactinduct.files.model import read_weights
 
     return read_weights(Path(text))
 
 
-def _is_file_name(text: str) -> bool:
+def is_file_name(text: str) -> bool:
     return text.lower().endswith((".csv", ".tsv"))
