@@ -19,7 +19,7 @@ from exactinduct.bayes.posterior import Posterior, Source, read_level
 from exactinduct.bayes.sampling import hypergeom_cdf
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric.search import least_reaching
-from exactinduct.numeric.terms import Real
+from exactinduct.numeric.terms import HALF, Real
 from exactinduct.value import Number, Value, describe
 
 _LARGEST_SAMPLE = 10**40
@@ -195,8 +195,8 @@ class _Schedule:
         """The last size of the passing stretch from n, and whether the next is known to fail."""
         if not self.rate:
             return self.test.possible_sizes(self.count)[1], False
-        spare = 0
-        while n <= self.test.largest and self.failures(n) <= limits.PLAN_FAILURES:
+        spare, last = 0, self.last_possible(n)
+        while n <= last and self.failures(n) <= limits.PLAN_FAILURES:
             allowed = self.failures(n) + spare
             if self.test.passes(allowed, n):
                 n, spare = int((allowed / self.rate).floor()) + 1, 2 * spare + 1
@@ -204,7 +204,16 @@ class _Schedule:
                 spare //= 4
             else:
                 return n - 1, True
-        return min(n - 1, self.test.largest), False
+        return min(n - 1, last), False
+
+    def last_possible(self, n: int) -> int:
+        """Once the prior rules out the expected sample, it rules out those of all larger sizes."""
+
+        def is_ruled_out(size: int) -> fmpq:
+            return fmpq(int(size > self.test.possible_sizes(self.failures(size))[1]))
+
+        largest = self.test.largest
+        return least_reaching(is_ruled_out, HALF, n, largest, [largest]) - 1
 
 
 def classical_sample_size(level: Number, tolerated: Number, failures: Number, N: Number) -> Value:

@@ -21,9 +21,9 @@ exactinduct infer -n 55 -N 150..250
 exactinduct infer -n 200 -r 197 -N 1e6,inf --prior "beta(1, 3)" --prior reference
 """
 _NOTES = {
-    "reference_law": "1/2 on R = N, the rest as reference. The paper's choice for the law, (22).",
+    "reference_law": "1/2 on R = N, the rest as reference. The paper's law, (22).",
     "uniform_law": "1/2 on R = N, the rest uniform, (25).",
-    "reference": "Jeffreys's prior (13). The paper's choice for the next item, (19).",
+    "reference": "Jeffreys's prior (13). The paper's rule of succession, (19).",
     "uniform": "Bayes and Laplace's prior (7).",
 }
 
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(sample | {"results": results}))
         return DONE
     print(f"{describe(r)} of a sample of {describe(n)} conform.", end=" ")
-    print("R is how many conform in the whole population of N.")
+    print("R counts those that conform among all N.")
     if "inf" in sizes:
         print("At N = inf, R stands for the proportion that conform.")
     print("\n" + _table(answers, sizes, priors, (100 * Value(level)).decimal()))

@@ -16,6 +16,7 @@ from exactinduct.numeric.tails import Tail
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, Term, is_integer
 
 _HIGHEST_ROOT = 1000
+_LONGEST_SUM_WITH_ATOMS = 200
 
 
 class Algebra(Exact):
@@ -65,7 +66,11 @@ class Algebra(Exact):
         self.plain.repeats = self.repeats
         try:
             return getattr(self.plain, operation)(*arguments)
-        except (TooLargeError, NotRationalError):
+        except NotRationalError:
+            return None
+        except TooLargeError:
+            if self.repeats > _LONGEST_SUM_WITH_ATOMS:
+                return getattr(Exact(self.budget, self.repeats), operation)(*arguments)
             return None
 
     def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
@@ -189,7 +194,7 @@ class Algebra(Exact):
 
     def root(self, root: Root) -> Element:
         value = root.rational()
-        return self.atoms.get(id(root), Term("root", root)) if value is None else value
+        return self.atoms.get(root.key, Term("root", root)) if value is None else value
 
 
 def simplify(real: Real, expand: int, budget: int) -> Form | fmpq:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from typing import Protocol
 
 from flint import fmpq
@@ -14,6 +15,10 @@ from exactinduct.numeric.terms import ONE, ZERO, Real
 
 class Root(Protocol):
     """A real number found by search."""
+
+    @property
+    def key(self) -> Hashable:
+        """The same for roots of the same equation."""
 
     def bracket(self, bits: int) -> tuple[fmpq, fmpq]:
         """Ends that hold it, at most 2**-bits apart."""

@@ -8,6 +8,7 @@ from flint import fmpq
 from exactinduct.errors import DomainError, InputError
 from exactinduct.numeric import functions
 from exactinduct.numeric.program import Program
+from exactinduct.numeric.ratios import term_ratio
 from exactinduct.numeric.terms import ONE, ZERO, Condition, Real, Term, postorder
 
 # An `fmpq`, or the arithmetic's own kind of number. Rationals stay rational as long as they can.
@@ -70,10 +71,31 @@ class Arithmetic:
             raise DomainError("division by zero")
         return numerator / denominator
 
+    def quotient(self, top: int, bottom: int) -> Element:
+        return fmpq(top, bottom)
+
     def series(self, summand: Summand, lower: int, upper: int) -> Element:
+        program = summand.program() if upper - lower >= _SHORTEST_COMPILED_SUM else None
+        ratio = term_ratio(program.real) if program else None
+        if program is None or ratio is None:
+            return self._term_by_term(summand, program, lower, upper)
+        parts = []
+        for first, last in ratio.stretches(lower, upper):
+            if not program.applies_throughout(first, last):
+                parts.append(self._term_by_term(summand, program, first, last))
+                continue
+            term = program.run(self, (first,))
+            is_zero = isinstance(term, fmpq) and not term
+            parts.append(
+                term if is_zero else self.multiply(term, ratio.multiple(self, first, last))
+            )
+        return self.add(*parts)
+
+    def _term_by_term(
+        self, summand: Summand, program: Program | None, lower: int, upper: int
+    ) -> Element:
         """Sums in a balanced tree, last term first, so that a sum too large fails early."""
         count = upper - lower + 1
-        program = summand.program() if count >= _SHORTEST_COMPILED_SUM else None
         outer = self.known, self.repeats
         shared = {term: self.value(term) for _, term in program.constants} if program else {}
         self.repeats *= count

@@ -44,6 +44,9 @@ class Balls(Approximate):
         total: Element = sum(parts[1:], parts[0])
         return arb(total) if type(total) is fmpq and total.height_bits() > 4096 else total
 
+    def quotient(self, top: int, bottom: int) -> arb:
+        return arb(top) / arb(bottom)
+
     def around(self, middle: int | fmpq, radius: int | fmpq, places: int) -> arb:
         return (arb(middle) + arb(0, arb(radius).upper())) * arb((1, -places))
 

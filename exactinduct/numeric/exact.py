@@ -21,19 +21,26 @@ _SUM_ALLOWANCE = 1 << 9
 
 
 class TooLargeError(LimitError):
-    """An exact number that would not fit."""
+    """An exact number that would not fit. Its one argument is the size in bits."""
 
-    def __init__(self, bits: int) -> None:
-        super().__init__(bits)
+    subject = "the exact value needs"
+    limit = limits.EXACT_DIGITS
 
     def __str__(self) -> str:
         digits = fmpz(self.args[0]) * 3 // 10
         text = str(digits)
         size = f"{int(digits):,}" if len(text) < 13 else f"{text[0]}e{brief(len(text) - 1)}"
         return (
-            f"the exact value needs about {size} digits, past the limit of "
-            f"{limits.EXACT_DIGITS:,}; ask for rounded digits instead (--digits, or .decimal())"
+            f"{self.subject} about {size} digits, past the limit of "
+            f"{self.limit:,}; ask for rounded digits instead (--digits, or .decimal())"
         )
+
+
+class LongSumError(TooLargeError):
+    """A sum whose terms each fit, but not all together."""
+
+    subject = "the terms of the exact sum need"
+    limit = limits.EXACT_DIGITS * _SUM_ALLOWANCE
 
 
 def not_rational() -> NotRationalError:
@@ -46,8 +53,9 @@ def not_rational() -> NotRationalError:
 class Exact(Arithmetic):
     """Rationals of at most `budget` bits."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, budget: int, repeats: int = 1) -> None:
         super().__init__()
+        self.repeats = repeats
         self.budget = budget
         # Pairing off shortens a gamma ratio some 20 times; past that it only sharpens a refusal.
         self.worth_planning = 32 * budget if budget < FULL_BITS else None
@@ -56,7 +64,7 @@ class Exact(Arithmetic):
         if bits > self.budget:
             raise TooLargeError(bits)
         if bits * self.repeats > self.budget * _SUM_ALLOWANCE:
-            raise TooLargeError(bits * self.repeats)
+            raise LongSumError(bits * self.repeats)
 
     def checked(self, element: Element) -> Element:
         if isinstance(element, fmpq) and element.height_bits() > 4 * self.budget:
@@ -111,7 +119,9 @@ class Exact(Arithmetic):
         if length is None:
             raise not_rational()
         self.afford(length * tail.term_bits())
-        return self.multiply(self.value(tail.first_term()), tail.exact_multiple(length))
+        return self.multiply(
+            self.value(tail.first_term()), tail.ratio().multiple(self, 0, length - 1)
+        )
 
     def _irrational(self, *arguments: Element) -> Element:
         raise not_rational()

@@ -75,6 +75,9 @@ class Floats(Approximate):
             return self.multiply(numerator, super().divide(fmpq(1), denominator))
         return self.multiply(numerator, (1 / denominator[0], denominator[1]))
 
+    def quotient(self, top: int, bottom: int) -> Element:
+        return (self.context.mpf(top) / bottom, 0) if top else fmpq(0)
+
     def around(self, middle: int | fmpq, radius: int | fmpq, places: int) -> Element:
         centre, spread = self._float(fmpq(middle))[0], self._float(fmpq(radius))[0]
         lost = self.bits + self.context.mag(spread / centre) if spread and centre else 0

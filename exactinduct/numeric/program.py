@@ -88,6 +88,11 @@ class Program:
                 return False
         return True
 
+    def applies_throughout(self, first: int, last: int) -> bool:
+        """For one variable: bounds hold between two ends, and integrality beyond two neighbours."""
+        ends = first, min(first + 1, last), last
+        return all(op != "!=" for _, op in self.checks) and all(self.applies((k,)) for k in ends)
+
     def run(self, arithmetic: Any, values: Sequence[int]) -> Any:
         slots = self.slots.copy()
         for slot, (pairs, total, denominator) in self.forms:

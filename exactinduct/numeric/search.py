@@ -5,16 +5,20 @@ They are secants through logits, in which the tails of the Beta family are nearl
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from exactinduct.errors import UndecidedError
+from exactinduct import limits
+from exactinduct.errors import LimitError, UndecidedError
 from exactinduct.numeric.balls import Balls, Precision
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.terms import Real
+from exactinduct.numeric.terms import Real, Term, flatten
 
 _GUARD_BITS = 32
+_WIDEST_RANGE_BITS = limits.SEARCH_DIGITS * 10 // 3 + 64
 
 
 def least_reaching(
@@ -25,6 +29,10 @@ def least_reaching(
     guesses: Iterable[int] = (),
 ) -> int:
     """The least k in lowest..highest with probability(k) >= level, or else highest + 1."""
+    if (highest - lowest).bit_length() > _WIDEST_RANGE_BITS:
+        raise LimitError(
+            f"a search covers at most 10**{limits.SEARCH_DIGITS} values, or as many digits"
+        )
     below, above = lowest - 1, highest + 1
     bits = (highest - lowest).bit_length() + _GUARD_BITS
     pending = list(guesses)[::-1]
@@ -43,7 +51,7 @@ def least_reaching(
             else:
                 left, right = stretch(below + fmpq(1, 2)), stretch(above - fmpq(1, 2))
                 x = _secant(trail) if stalls < 3 else None
-                if x is None or not stretch(below + fmpq(1, 2)) - 1 < x < right + 1:
+                if x is None or not left - 1 < x < right + 1:
                     x, stalls = (left + right) / 2, 0
                 k = lowest - 1 + int((span / (1 + (-x).exp())).mid().ceil().fmpz())
             k = min(max(k, below + 1), above - 1)
@@ -84,9 +92,13 @@ def _secant(trail: list[tuple[arb, arb]]) -> arb | None:
 class Proportion(NamedTuple):
     """The least x in 0..1 with probability(x) >= level: a `Root`."""
 
-    probability: Callable[[fmpq], Real]
-    level: Real
-    guesses: tuple[fmpq, ...] = ()
+    probability: partial[Real]
+    level: fmpq
+    guesses: tuple[fmpq, ...]
+
+    @property
+    def key(self) -> str:
+        return repr((self.probability.func.__name__, self.level, _structure(self.probability.args)))
 
     def bracket(self, bits: int) -> tuple[fmpq, fmpq]:
         scale = 1 << bits
@@ -95,8 +107,6 @@ class Proportion(NamedTuple):
         return fmpq(k - 1, scale), fmpq(k, scale)
 
     def rational(self) -> fmpq | None:
-        from fractions import Fraction
-
         lower, upper = self.bracket(160)
         near = Fraction(int(upper.p), int(upper.q)).limit_denominator(1 << 64)
         candidate = fmpq(near.numerator, near.denominator)
@@ -106,3 +116,10 @@ class Proportion(NamedTuple):
         except UndecidedError:
             pass
         return None
+
+
+def _structure(item: Any) -> Any:
+    """Nested data with its terms written out, so that equal data has an equal `repr`."""
+    if isinstance(item, tuple | dict):
+        return [_structure(part) for part in (item.values() if isinstance(item, dict) else item)]
+    return flatten(item) if isinstance(item, Term) else item

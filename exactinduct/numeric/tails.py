@@ -7,17 +7,20 @@ Beta-binomial and hypergeometric tails and the incomplete beta function are all 
 from __future__ import annotations
 
 from math import isqrt, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from flint import fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.numeric.functions import gamma_ratio, power
+from exactinduct.numeric.ratios import TermRatio
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, Term
 
 # Room for the rounding errors of the fixed-point sum, which grow as the square of its length.
 _GUARD_BITS = 2 * limits.TAIL_STEPS.bit_length()
+# From this length on, FLINT's integers are faster than Python's.
+_LONG_BITS = 1000
 
 
 class Tail(NamedTuple):
@@ -62,25 +65,12 @@ class Tail(NamedTuple):
         a, b, c, d, q, _ = self._scaled()
         return ((a + b + q) * (c + d)).bit_length()
 
-    def exact_multiple(self, length: int) -> fmpq:
-        """The probability over the first term, by binary splitting."""
-        a, b, c, d, q, u = self._scaled()
-
-        def split(start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
-            if stop - start > 32:
-                middle = (start + stop) // 2
-                (p1, q1, t1), (p2, q2, t2) = split(start, middle), split(middle, stop)
-                return p1 * p2, q1 * q2, t1 * q2 + p1 * t2
-            top, bottom, total = 1, 1, 0
-            for j in range(start, stop):
-                below = (a + j * q) * (d + j * u)
-                top *= (b - j * q) * (c - j * u)
-                bottom *= below
-                total = total * below + top
-            return fmpz(top), fmpz(bottom), fmpz(total)
-
-        _, bottom, total = split(1, length)
-        return fmpq(bottom + total, bottom)
+    def ratio(self) -> TermRatio:
+        """Of term j + 1 of the exact series to term j, from j = 0."""
+        a, b, c, d, unit = self
+        step = fmpq(unit)
+        above = [((-ONE, b - 1), 1), ((-step, c - step), 1)]
+        return TermRatio(ONE, [*above, ((ONE, a + 1), -1), ((step, d + step), -1)])
 
     def multiple(self, bits: int, may_decline: bool) -> tuple[int, int, int] | None:
         """(s, e, p) such that the probability over the first term is within e/2**p of s/2**p.
@@ -90,7 +80,10 @@ class Tail(NamedTuple):
         self._check_steps(bits)
         a, b, c, d, q, u = self._scaled()
         places = bits + _GUARD_BITS
-        term, total, term_error, total_error = 1 << places, 0, 0, 0
+        term: Any = 1 << places if places < _LONG_BITS else fmpz(1) << places
+        total = term_error = total_error = 0
+        if (a * d).bit_length() > _LONG_BITS:
+            a, b, c, d = cast(list[int], [fmpz(x) for x in (a, b, c, d)])
         for _ in range(2 * limits.TAIL_STEPS):
             top, bottom = (b - q) * (c - u), (a + q) * (d + u)
             if not top or term.bit_length() < _GUARD_BITS:
@@ -99,7 +92,7 @@ class Tail(NamedTuple):
                     # The rest lies between term and term/(1 - z), and z/(1 - z) is top/room.
                     slack = term_error + (abs(term) + term_error) * abs(top) // room + 1
                     if slack.bit_length() <= _GUARD_BITS + 1 or abs(term) <= term_error:
-                        return total + term, total_error + slack, places
+                        return int(total + term), int(total_error + slack), places
             part = term
             if b < q:
                 width = u * (a + b - q) + q * (c + d)

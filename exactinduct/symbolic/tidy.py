@@ -113,6 +113,7 @@ class _Writer:
     def factored(self, form: Form) -> Expression:
         scale = fmpq(1)
         powers: Counter[Expression] = Counter()
+        sums = []
         for side, direction in ((form.top, 1), (form.bottom, -1)):
             content, factors = _factors(side)
             scale *= content**direction
@@ -124,7 +125,13 @@ class _Writer:
                 if len(terms) > 1:
                     sign = self._leading_sign(factor, base)
                     scale *= sign**exponent
-                    powers[self.expanded(factor * sign, base)] += exponent
+                    sums.append((factor * sign, base, exponent))
+        # A minus sign in front goes into a difference, by choice one that then reads 1 - x.
+        sums.sort(key=lambda entry: _constant_term(*entry[:2]) >= 0)
+        for factor, base, exponent in sums:
+            flips = scale < 0 and exponent % 2 and min(factor.coeffs()) < 0
+            scale = -scale if flips else scale
+            powers[self.expanded(-factor if flips else factor, base)] += exponent
         return _monomial(scale, powers)
 
     def _gamma_base(self, polynomial: fmpq_mpoly) -> tuple[int, ...]:
@@ -160,6 +167,11 @@ class _Writer:
 
     def expanded(self, polynomial: fmpq_mpoly, base: tuple[int, ...] = ()) -> Expression:
         return addition(_monomial(c, powers) for c, powers in self._ordered(polynomial, base))
+
+
+def _constant_term(polynomial: fmpq_mpoly, base: tuple[int, ...]) -> fmpq:
+    """Of the polynomial divided by the monomial `base`."""
+    return next((c for m, c in monomials(polynomial) if m[: len(base)] == base), ZERO)
 
 
 def _monomial(scale: fmpq, powers: Counter[Expression]) -> Expression:
