@@ -48,9 +48,12 @@ def show(rows: Iterable[Row]) -> None:
     for work, ours, peer, theirs, target in rows:
         ratio = theirs / ours
         verdict = "" if target is None else f"{target:g}×, {'met' if ratio >= target else 'missed'}"
-        shown = f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.2g}×"
-        cells = work, _duration(ours), peer, _duration(theirs), shown, verdict
+        cells = work, _duration(ours), peer, _duration(theirs), ratio_text(ratio), verdict
         print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
 
 
 def _duration(seconds: float) -> str:

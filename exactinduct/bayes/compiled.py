@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from flint import fmpq
+
 from exactinduct.errors import ExactInductError
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
 from exactinduct.numeric.program import Program
@@ -27,12 +29,14 @@ def compiled(query: Query) -> Query:
             values, named = values + tuple(map(named.get, names[len(values) :])), {}
         state = prior._shortcuts.get(key, 0)
         if type(state) is Program:
-            for value in values:
-                if type(value) is not int or value > _LARGEST:
-                    break
-            else:
-                if len(values) == len(names) and not named and state.applies(values):
-                    return Value(Term("run", state, values), (query, prior, *values))
+            point = [
+                int(value)
+                for value in values
+                if type(value) is int or (type(value) is fmpq and value.q == 1)
+            ]
+            is_whole = len(point) == len(values) == len(names) and not named
+            if is_whole and point[-1] < _LARGEST and state.applies(point):
+                return Value(Term("run", state, point), (query, prior, *values))
         elif state is not None:
             is_due = state >= CALLS_BEFORE_COMPILING
             prior._shortcuts[key] = _program(query, prior, names) if is_due else state + 1

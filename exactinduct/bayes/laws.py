@@ -40,6 +40,8 @@ def bernoulli_trials(r: Real, n: Real, theta: Real) -> Real:
 def beta_binomial(k: Real, size: Real, a: Real, b: Real) -> Real:
     """For 0 <= k <= size. At a = b = 1 it is (7), and at a = b = 1/2 it is (13)."""
     total, rest = a + b, size - k
+    if size == ONE and isinstance(k, fmpq):
+        return (a if k else b) / total
     top = [size + ONE, total, k + a, rest + b]
     return gamma_ratio(top, [size + total, a, b, k + ONE, rest + ONE])
 

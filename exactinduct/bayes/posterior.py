@@ -6,14 +6,11 @@ from typing import Any, NamedTuple, Protocol
 
 from flint import fmpq
 
-from exactinduct.bayes import density, shape
 from exactinduct.bayes.domain import Domain, rationals, read
-from exactinduct.bayes.enumeration import exact_masses
 from exactinduct.bayes.frozen import Frozen
 from exactinduct.bayes.measure import Measure
 from exactinduct.bayes.population import Bound, Finite, Population, population_of
 from exactinduct.bayes.quantiles import quantile
-from exactinduct.bayes.shortest import shortest_interval
 from exactinduct.bayes.theta import Interval, Theta
 from exactinduct.errors import DomainError
 from exactinduct.language.latex import words_to_latex
@@ -181,6 +178,8 @@ class Posterior(Frozen):
 
     def mode(self) -> Value:
         """The most probable R; the least, if several are."""
+        from exactinduct.bayes import density, shape
+
         measure = self._measure
         is_finite = isinstance(measure.population, Finite)
         peak = fmpq(shape.mode(measure)) if is_finite else density.mode(measure)
@@ -200,15 +199,19 @@ class Posterior(Frozen):
 
     def shortest_interval(self, level: Number) -> Interval:
         """The narrowest interval that reaches the level; of those, the most probable and lowest."""
+        from exactinduct.bayes import density, shortest
+
         level, measure = read_level(level), self._measure
         if isinstance(measure.population, Finite):
-            ends: Any = map(fmpq, shortest_interval(measure, level))
+            ends: Any = map(fmpq, shortest.shortest_interval(measure, level))
         else:
             ends = density.shortest_interval(measure, level)
         return self._interval(ends, "shortest interval", level)
 
     def exact_pmf(self) -> dict[int, Rational]:
         """The whole distribution: the exact probability of each R from r to N - n + r."""
+        from exactinduct.bayes.enumeration import exact_masses
+
         if not isinstance(self._measure.population, Finite):
             raise DomainError("at N = inf the distribution has infinitely many values")
         return {R: Rational(mass.p, mass.q) for R, mass in exact_masses(self._measure).items()}

@@ -4,20 +4,22 @@ Short rationals are computed exactly. Otherwise balls are tried at rising precis
 separates in balls, so the term is then simplified, and computed exactly if that is possible.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from flint import arb, fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, NotRationalError, UndecidedError
-from exactinduct.numeric.algebra import simplify
 from exactinduct.numeric.balls import Balls, Precision
 from exactinduct.numeric.exact import FULL_BITS, QUICK_BITS, quick_exact
-from exactinduct.numeric.forms import Form
-from exactinduct.numeric.settle import settle
 from exactinduct.numeric.terms import Real
+
+if TYPE_CHECKING:
+    from exactinduct.numeric.forms import Form
 
 Answer = TypeVar("Answer")
 # A judge answers from an exact value or a ball, or gives None if the ball is too wide.
@@ -32,8 +34,21 @@ _BIT_STEPS = 1 << 25
 def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
     """The numerator and the positive denominator, coprime."""
     value = quick_exact(real)
-    simplest = simplify(real, QUICK_BITS, FULL_BITS) if value is None else value
-    return settle(simplest, FULL_BITS) if isinstance(simplest, Form) else (simplest.p, simplest.q)
+    simplest = simplified(real) if value is None else value
+    return (simplest.p, simplest.q) if isinstance(simplest, fmpq) else _settled(simplest)
+
+
+def simplified(real: Real, budget: int = FULL_BITS) -> Form | fmpq:
+    # Few queries need the algebra, and the others should not pay for loading it.
+    from exactinduct.numeric.algebra import simplify
+
+    return simplify(real, QUICK_BITS, budget)
+
+
+def _settled(form: Form) -> tuple[fmpz, fmpz]:
+    from exactinduct.numeric.settle import settle
+
+    return settle(form, FULL_BITS)
 
 
 def decide(
@@ -58,11 +73,11 @@ def decide(
                     return answer, route
         if extra == 128:
             with suppress(LimitError, UndecidedError):
-                form = simplify(real, QUICK_BITS, FULL_BITS)
-                real = form.term() if isinstance(form, Form) else form
-        elif extra == _EXTRA_BITS_BEFORE_EXACT and isinstance(form, Form):
+                form = simplified(real)
+                real = form if isinstance(form, fmpq) else form.term()
+        elif extra == _EXTRA_BITS_BEFORE_EXACT and not isinstance(form, fmpq | None):
             with suppress(LimitError, NotRationalError):
-                real = fmpq(*settle(form, FULL_BITS))
+                real = fmpq(*_settled(form))
         if extra >= _EXTRA_BITS_BEFORE_EXACT and not isinstance(real, fmpq):
             _check_effort(bits, extra, steps)
         extra = 4 * extra or 128

@@ -129,20 +129,21 @@ def divide(numerator: Real, denominator: Real) -> Real:
 
 def times(left: Real, right: Real) -> Real:
     """A product of factors known to be defined, so that a zero factor settles it."""
-    return ZERO if left == 0 or right == 0 else left * right
+    return (right if left is ONE else left * right) if left and right else ZERO
 
 
 def add_all(parts: Iterable[Real]) -> Real:
-    rational: Real = ZERO
+    collected: Real = ZERO
     others = []
     for part in parts:
-        if isinstance(part, Term) and not isinstance(part, Linear):
-            others.append(part)
+        if type(part) is fmpq or type(part) is Linear:
+            collected = collected + part if collected else part
         else:
-            rational += part
-    return (
-        (Term("add", *others) if len(others) > 1 else others[0]) + rational if others else rational
-    )
+            others.append(part)
+    if not others:
+        return collected
+    total = Term("add", *others) if len(others) > 1 else others[0]
+    return total + collected if collected else total
 
 
 def same(left: Real, right: Real) -> bool:

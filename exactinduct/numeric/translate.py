@@ -21,10 +21,9 @@ from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric import functions
-from exactinduct.numeric.algebra import simplify
 from exactinduct.numeric.arithmetic import FreeVariableError
-from exactinduct.numeric.exact import FULL_BITS, QUICK_BITS, quick_exact
-from exactinduct.numeric.forms import Form
+from exactinduct.numeric.decide import simplified
+from exactinduct.numeric.exact import FULL_BITS, quick_exact
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, brief
 from exactinduct.numeric.program import Program
 from exactinduct.numeric.terms import (
@@ -62,8 +61,8 @@ def narrow(real: Real) -> Real:
     budget = 4 * LARGEST_ARGUMENT_BITS
     with suppress(FreeVariableError, LimitError, NotRationalError, UndecidedError):
         value = quick_exact(real, budget)
-        simplest = simplify(real, QUICK_BITS, budget) if value is None else value
-        return real if isinstance(simplest, Form) else simplest
+        simplest = simplified(real, budget) if value is None else value
+        return simplest if isinstance(simplest, fmpq) else real
     return real
 
 
