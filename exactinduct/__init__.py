@@ -29,6 +29,13 @@ _EXPORTS = {
     "bayes.approximations": "stirling_prior root_law limit_law stirling_law",
     "bayes.categories": "Categories dirichlet",
     "engine.evaluate": "evaluate read_prior",
+    "files.model": "read_weights read_counts",
+    "publish.table": "table Table",
+    "publish.figures": "plot plot_posterior",
+    "referee.check": "check",
+    "referee.report": "Report",
+    "referee.crosscheck": "crosscheck",
+    "referee.paper": "reproduce_paper",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = list(_MODULE_OF)

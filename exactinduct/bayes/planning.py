@@ -76,7 +76,7 @@ class Test(ABC):
         count = _whole("failures", failures)
         n = self.least(count)
         if n is None:
-            raise self.unreachable(f"{count} failures")
+            raise self.unreachable(f"{describe(count)} failures")
         return Value(fmpq(n), ("least n at which {} after {} failures", self, count))
 
     def unreachable(self, expected: str) -> NoSampleSizeError:
@@ -150,7 +150,7 @@ def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
     n = schedule.least(0)
     if n is None:
         expected = (
-            f"{schedule.count} failures"
+            f"{describe(schedule.count)} failures"
             if rate is None
             else f"failures at the rate {schedule.rate}"
         )

@@ -15,7 +15,7 @@ _LARGEST_FOLDED_POWER_BITS = 4 * LARGEST_ARGUMENT_BITS
 
 def brief(value: object) -> str:
     """A number short enough for a message."""
-    text = str(value)
+    text = str(fmpz(value) if type(value) is int else value)
     if len(text) > 12 and text.rstrip("0") == "1":
         return f"10**{len(text) - 1}"
     return text if len(text) <= 45 else f"{text[:15]}...{text[-10:]} ({len(text):,} characters)"
