@@ -56,10 +56,11 @@ def terminal_rows(text: str) -> Rows:
 def typst_rows(text: str) -> Rows:
     """A table with one row to a line."""
     for number, line in enumerate(text.split("\n"), 1):
-        if line.lstrip().startswith(("//", "#", "caption:")):
+        if line.lstrip().startswith(("//", "#", "caption:", ")")):
             continue
         cells: list[str] = []
         for span, string, formula, content in _TYPST_CELL.findall(line):
+            content = re.sub(r'#super\("([^"]*)"\)', r"^\1", content)
             formula = formula.replace("times", "×").replace("oo", "inf")
             cell = formula or re.sub(r"\\(.)", r"\1", string or content)
             cells += [cell, *[""] * (int(span or 1) - 1)]

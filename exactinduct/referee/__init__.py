@@ -1,0 +1,1 @@
+"""Checking other people's numbers, and our own by independent routes."""

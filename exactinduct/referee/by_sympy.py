@@ -1,0 +1,70 @@
+"""SymPy's own value for a plain expression."""
+
+from typing import Any
+
+from flint import arb, fmpq
+
+from exactinduct.errors import LimitError, UndecidedError
+from exactinduct.language import tree
+from exactinduct.language.tree import Expression
+from exactinduct.numeric.balls import Precision
+from exactinduct.numeric.rounding import Rounded, Rounding
+from exactinduct.referee.definition import count_terms
+from exactinduct.symbolic.convert import to_sympy
+
+_MOST_TERMS = 300
+_MOST_DIGITS = 3_000
+_GUARD_DIGITS = 30
+
+
+def rounded_by_sympy(node: Expression, rounding: Rounding) -> Rounded:
+    """Exact if SymPy reaches a fraction. Otherwise two precisions must round alike."""
+    numbers = [x.value for x in tree.walk(node) if isinstance(x, tree.Number)]
+    # SymPy does not raise its precision for the size of a gamma function's argument.
+    digits = (rounding.bits + 2 * max((x.height_bits() for x in numbers), default=0)) // 3
+    digits += _GUARD_DIGITS
+    if digits > _MOST_DIGITS:
+        raise LimitError(f"SymPy would have to work with more than {_MOST_DIGITS:,} digits")
+    if count_terms(node) + sum(map(_tail_terms, tree.walk(node))) > _MOST_TERMS:
+        raise LimitError(f"SymPy would have to add more than {_MOST_TERMS} terms")
+    expression = to_sympy(_unrolled(node))
+    if expression.is_Rational:
+        result = rounding(fmpq(int(expression.p), int(expression.q)))
+    else:
+        with Precision(8 * digits):
+            coarse, fine = (_estimate(expression, count) for count in (digits, 2 * digits))
+            result = rounding(coarse.union(fine))
+    if result is None:
+        raise UndecidedError("SymPy's floating point does not settle the rounding")
+    return result
+
+
+def _tail_terms(node: Expression) -> int:
+    """A cdf is a sum up to its bound, or at N = inf a series as long as its weights."""
+    match node:
+        case tree.Call("cdf", [_, tree.Number(bound), _, _, tree.Number()]):
+            return int(bound) + 1
+        case tree.Call("cdf", [tree.Call("beta", [tree.Number(a), tree.Number(b)]), *_]):
+            return int(a + b)
+    return 0
+
+
+def _unrolled(node: Expression) -> Expression:
+    """Sums are written out, because SymPy estimates long ones and negates reversed ones."""
+    if not isinstance(node, tree.Sum):
+        return tree.map_children(node, _unrolled)
+    lower, upper = (int(to_sympy(_unrolled(end))) for end in (node.lower, node.upper))
+    indices = ({node.index: tree.Number(fmpq(k))} for k in range(lower, upper + 1))
+    return tree.Add(tuple(_unrolled(tree.substitute(node.term, index)) for index in indices))
+
+
+def _estimate(expression: Any, digits: int) -> arb:
+    try:
+        number = expression.evalf(digits, maxn=4 * digits, strict=True)
+    except (ArithmeticError, ValueError, NotImplementedError):
+        number = None
+    if number is None or not number.is_Float:
+        raise UndecidedError("SymPy's floating point does not reach a number")
+    is_negative, mantissa, exponent, _ = number._mpf_
+    middle = arb((-int(mantissa) if is_negative else int(mantissa), int(exponent)))
+    return middle * arb(1, arb((1, -3 * digits)))

@@ -1,0 +1,110 @@
+"""A printed number, the formula that it should equal, and whether it does."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from exactinduct.engine.evaluate import evaluate, to_tree
+from exactinduct.errors import InputError, LimitError, NotRationalError
+from exactinduct.files.printed import Printed
+from exactinduct.language import tree, vocabulary
+from exactinduct.numeric.functions import brief
+from exactinduct.numeric.rounding import Rounded, Rounding
+from exactinduct.publish.axis import Point
+from exactinduct.publish.table import as_written
+from exactinduct.value import DEFAULT_DIGITS, Value
+
+_SIGNS_ALLOWED = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_LONGEST_SHOWN_FRACTION = 60
+
+
+class Formula(NamedTuple):
+    text: str
+    tree: tree.Expression
+    variables: frozenset[str]
+
+
+def read_formula(expression: Any) -> Formula:
+    node = to_tree(expression)
+    return Formula(as_written(expression), node, tree.free_variables(node))
+
+
+class Entry(NamedTuple):
+    """`printed` is None where `text` says that there is no value.
+
+    `suspects` are other formulas that the author may have used.
+    """
+
+    place: str
+    text: str
+    printed: Printed | None
+    formula: Formula
+    setting: Mapping[str, Point]
+    direction: str = "nearest"
+    suspects: tuple[Formula, ...] = ()
+
+    @property
+    def bindings(self) -> dict[str, Any]:
+        return {name: point.value for name, point in self.setting.items()}
+
+    def value(self) -> Value:
+        for name in sorted(self.formula.variables - self.setting.keys()):
+            hint = vocabulary.suggestion(name, vocabulary.CONSTANTS) if len(name) > 3 else ""
+            raise InputError(f"{brief(name)} has no value{hint}")
+        return evaluate(self.formula.tree, self.bindings)
+
+
+def rounding_of(printed: Printed, direction: str) -> Rounding | None:
+    """The precision that a number shows. A fraction, or 0E+00, claims to be exact."""
+    if printed.style == "fixed":
+        return Rounding(None, -printed.exponent, direction)
+    if printed.style == "scientific" and printed.mantissa:
+        return Rounding(len(str(abs(printed.mantissa))), None, direction)
+    return None
+
+
+def is_same(printed: Printed, rounded: Rounded) -> bool:
+    return bool(printed.exponent == rounded.exponent and printed.mantissa == rounded.mantissa)
+
+
+def is_bound(printed: Printed) -> bool:
+    return printed.relation in _SIGNS_ALLOWED
+
+
+def fits(printed: Printed, value: Value, direction: str) -> bool:
+    """A value that lies exactly half way may be rounded either way."""
+    rounding = rounding_of(printed, direction)
+    if rounding is None or is_bound(printed):
+        return (value - printed.value).sign() in _SIGNS_ALLOWED.get(printed.relation, (0,))
+    rounded = value.rounded_by(rounding)
+    if is_same(printed, rounded) or (printed.relation == "..." and is_truncation(printed, value)):
+        return True
+    is_next = printed.exponent == rounded.exponent and abs(printed.mantissa - rounded.mantissa) == 1
+    midpoint = printed._replace(mantissa=(printed.mantissa + rounded.mantissa) / 2)
+    return direction == "nearest" and is_next and not value - midpoint.value
+
+
+def is_truncation(printed: Printed, value: Value) -> bool:
+    rounding = rounding_of(printed, "up" if printed.mantissa < 0 else "down")
+    return rounding is not None and is_same(printed, value.rounded_by(rounding))
+
+
+def correct_text(printed: Printed | None, value: Value, direction: str) -> str:
+    """The right value, in the form and at the precision of the printed one."""
+    rounding = printed and rounding_of(printed, direction)
+    if printed is None or rounding is None:
+        return _fraction_text(value, printed)
+    if is_bound(printed):
+        rounding = Rounding(len(str(printed.mantissa)) + 4)
+    rounded = value.rounded_by(rounding)
+    if printed.is_percent:
+        return f"{rounded._replace(exponent=rounded.exponent + 2 * bool(rounded.exponent))}%"
+    return str(rounded)
+
+
+def _fraction_text(value: Value, printed: Printed | None) -> str:
+    longest = _LONGEST_SHOWN_FRACTION + (printed.mantissa.height_bits() if printed else 0)
+    try:
+        text = str(value.exact())
+    except (LimitError, NotRationalError):
+        return value.decimal(DEFAULT_DIGITS)
+    return text if len(text) <= longest else value.decimal(DEFAULT_DIGITS)
