@@ -1,0 +1,110 @@
+"""`exactinduct prove`."""
+
+import argparse
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from exactinduct import limits
+from exactinduct.cli.status import DONE, UNDECIDED, WRONG
+from exactinduct.errors import InputError
+from exactinduct.prover.api import prove
+from exactinduct.prover.files import prove_each, read_claims
+from exactinduct.prover.result import Result, Verdict
+
+EXAMPLE = """
+exactinduct prove "Sum(binomial(n,k)**2, (k,0,n)) == binomial(2*n,n)" --where "n >= 0" --explain
+exactinduct prove "law(reference, n, N) >= law(uniform, n, N)" --where "1 <= n <= N"
+exactinduct prove claims.toml --certificate certificates
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("claim", help="a comparison, a chain A == B == C, or a .toml claims file")
+    add_proof_options(parser)
+
+
+def add_proof_options(parser: argparse.ArgumentParser) -> None:
+    """The options that `prove` and `sum` share."""
+    add = parser.add_argument
+    add("--where", action="append", default=[], help='conditions, such as "0 <= n <= N, a > 0"')
+    add("--real", action="append", default=[], metavar="a,b", help="the others are integers")
+    add(
+        "--timeout",
+        type=float,
+        default=limits.PROOF_SECONDS,
+        metavar="S",
+        help="seconds for each claim (default: %(default)s)",
+    )
+    add(
+        "--certificate",
+        type=Path,
+        metavar="FILE",
+        help="write the proof here; for a claims file, a folder",
+    )
+    add("--explain", nargs="?", const="text", choices=("text", "latex"), help="show the proof")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def proof_options(arguments: argparse.Namespace) -> tuple[str, str, float]:
+    return ", ".join(arguments.where).strip(), ",".join(arguments.real), arguments.timeout
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.claim.lower().endswith(".toml"):
+        return _run_file(arguments)
+    result = prove(arguments.claim.strip(), *proof_options(arguments))
+    save(result, arguments.certificate)
+    show(result, str(result), result.as_json(), arguments)
+    return status_of([result])
+
+
+def save(result: Result, path: Path | None) -> None:
+    if path and (text := result.certificate_text()):
+        path.write_text(text, "utf-8")
+
+
+def show(
+    result: Result, summary: str, fields: dict[str, object], arguments: argparse.Namespace
+) -> None:
+    if arguments.json:
+        print(json.dumps(fields | _explanation(result, arguments.explain)))
+    elif arguments.explain == "latex":
+        print(result.latex())
+    else:
+        print(f"{summary}\n\n{result.explain()}" if arguments.explain and result else summary)
+
+
+def status_of(results: Iterable[Result]) -> int:
+    verdicts = {result.verdict for result in results}
+    if verdicts & {Verdict.REFUTED, Verdict.UNDEFINED}:
+        return WRONG
+    return UNDECIDED if Verdict.UNDECIDED in verdicts else DONE
+
+
+def _explanation(result: Result, style: str | None) -> dict[str, str]:
+    return (
+        {"explanation": result.latex() if style == "latex" else result.explain()} if style else {}
+    )
+
+
+def _run_file(arguments: argparse.Namespace) -> int:
+    if arguments.where or arguments.real:
+        raise InputError("in a claims file, each claim has its own where and real")
+    entries, results, folder = read_claims(arguments.claim), {}, arguments.certificate
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    for name, result in prove_each(entries, arguments.timeout):
+        results[name] = result
+        save(result, folder and folder / f"{name}.json")
+        if not arguments.json:
+            show(result, f"{name}: {'proved' if result else result}", {}, arguments)
+    if arguments.json:
+        rows = [
+            {"name": name} | result.as_json() | _explanation(result, arguments.explain)
+            for name, result in results.items()
+        ]
+        order = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNDECIDED, Verdict.PROVED)
+        worst = min((result.verdict for result in results.values()), key=order.index)
+        print(json.dumps({"verdict": worst, "claims": rows}))
+    return status_of(results.values())

@@ -1,0 +1,23 @@
+"""`exactinduct sum`."""
+
+import argparse
+
+from exactinduct.cli.prove import add_proof_options, proof_options, save, show, status_of
+from exactinduct.prover.sums import find_sum
+
+EXAMPLE = """
+exactinduct sum "Sum(k*binomial(n,k)**2, (k,0,n))" --where "n >= 1"
+exactinduct sum "Sum(binomial(n,k)**3, (k,0,n))" --where "n >= 0" --explain
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("expression", help="an expression with sums, or with the model's words")
+    add_proof_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    found = find_sum(arguments.expression, *proof_options(arguments))
+    save(found.result, arguments.certificate)
+    show(found.result, str(found), found.as_json(), arguments)
+    return status_of([found.result])

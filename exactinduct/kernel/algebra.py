@@ -1,0 +1,171 @@
+"""The zero test: reduced terms as quotients of polynomials in variables and atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import comb, floor
+from typing import NamedTuple
+
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.kernel.syntax import to_fmpq
+from exactinduct.kernel.terms import (
+    MINUS_ONE,
+    Linear,
+    Term,
+    constant_of,
+    operands,
+    subterms,
+    variable,
+)
+from exactinduct.kernel.work import Budget
+
+
+class Ratio(NamedTuple):
+    top: fmpq_mpoly
+    bottom: fmpq_mpoly
+
+
+class Algebra:
+    """A polynomial ring for some terms that are reduced and defined.
+
+    At every point, a term equals `top/bottom` of its value, and `bottom` is not zero there.
+    Sums, symbolic powers and unreduced binomials are generators. Gamma functions whose
+    arguments differ by whole numbers share one: the least `gamma` if there is any, so that
+    each divisor is nonzero because that `gamma` is defined, or else the greatest `rgamma`,
+    which needs no divisor.
+    """
+
+    def __init__(self, terms: Iterable[Term], budget: Budget) -> None:
+        self.budget = budget
+        parts = list(dict.fromkeys(part for term in terms for part in subterms(term)))
+        families: dict[Term, list[tuple[bool, int, Term]]] = {}
+        self.atoms: list[Term] = []
+        for part in parts:
+            if part.head in ("gamma", "rgamma"):
+                last = operands(part.arguments[0], "+")[-1]
+                offset = floor(last.constant) if isinstance(last, Linear) else 0
+                inverse = part.head == "rgamma"
+                member = (inverse, -offset if inverse else offset, part)
+                families.setdefault(part.arguments[0] + -offset, []).append(member)
+            elif part.head not in ("", "+", "*") and _whole_exponent(part) is None:
+                self.atoms.append(part)
+        self._leaders: dict[Term, tuple[Term, int]] = {}
+        for members in families.values():
+            inverse, rank, leader = min(members, key=lambda member: member[:2])
+            self.atoms.append(leader)
+            for flipped, place, part in members:
+                distance = (-place if flipped else place) - (-rank if inverse else rank)
+                self._leaders[part] = (leader, distance)
+        self.names = sorted(frozenset().union(*(part.free for part in parts)))
+        self.generators: list[Term] = [*self.atoms, *map(variable, self.names)]
+        budget.spend(len(parts) + len(self.generators) ** 2 // 50)
+        self.ring = fmpq_mpoly_ctx.get(("x", len(self.generators)), "lex")
+        self.one = self.ring.constant(1)
+        self.symbols = dict(zip(self.generators, self.ring.gens(), strict=True))
+        self._variables = dict(zip(self.names, self.ring.gens()[len(self.atoms) :], strict=True))
+        self._values = {term: Ratio(symbol, self.one) for term, symbol in self.symbols.items()}
+
+    def value(self, term: Term) -> Ratio:
+        if term not in self._values:
+            self._values[term] = self._evaluate(term)
+        return self._values[term]
+
+    def simplified(self, term: Term) -> Ratio:
+        return Ratio(*map(self.lowered, self.value(term)))
+
+    def lowered(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        """An equal polynomial, by ((-1)**n)**2 = 1 and (b**(1/d))**d = b."""
+        for atom, degree in zip(self.atoms, polynomial.degrees(), strict=False):
+            if degree > 1 and atom.head == "^":
+                root = constant_of(atom.arguments[1])
+                if atom.arguments[0] == MINUS_ONE:
+                    polynomial %= self.symbols[atom] ** 2 - 1
+                elif root and root.numerator == 1 and root.denominator <= degree:
+                    base = self.value(atom.arguments[0])
+                    self.power(base, int(degree) // root.denominator)  # Refused if too large.
+                    polynomial %= self.symbols[atom] ** root.denominator * base.bottom - base.top
+        return polynomial
+
+    def linear(self, form: Linear) -> fmpq_mpoly:
+        total = self.ring.constant(to_fmpq(form.constant))
+        for name, coefficient in form.coefficients.items():
+            total += self._variables[name] * to_fmpq(coefficient)
+        return total
+
+    def add(self, left: Ratio, right: Ratio) -> Ratio:
+        if left.bottom == right.bottom:
+            return self._cancel(left.top + right.top, left.bottom)
+        ours, theirs = self._cancel(left.bottom, right.bottom)
+        top = self._times(left.top, theirs) + self._times(right.top, ours)
+        return self._cancel(top, self._times(left.bottom, theirs))
+
+    def multiply(self, left: Ratio, right: Ratio) -> Ratio:
+        first, second = self._cancel(left.top, right.bottom), self._cancel(right.top, left.bottom)
+        return Ratio(self._times(first.top, second.top), self._times(first.bottom, second.bottom))
+
+    def power(self, base: Ratio, exponent: int) -> Ratio:
+        top, bottom = base if exponent >= 0 else base[::-1]
+        count = abs(exponent)
+        if bottom.is_zero():
+            raise LimitError("a denominator is identically zero")
+        for part in (top, bottom) if count > 1 else ():
+            degree, bits = int(part.total_degree()) * count, _bits(part, len(part)) * count
+            self._check(degree, 1, bits)
+            used = sum(d > 0 for d in part.degrees())
+            self._check(0, min(comb(len(part) + count, count), comb(degree + used, used)), bits)
+        return Ratio(top**count, bottom**count)
+
+    def _evaluate(self, term: Term) -> Ratio:
+        if isinstance(term, Linear):
+            return Ratio(self.linear(term), self.one)
+        if (exponent := _whole_exponent(term)) is not None:
+            return self.power(self.value(term.arguments[0]), exponent)
+        if term.head in ("+", "*"):
+            total, *others = map(self.value, term.arguments)
+            for other in others:
+                total = (self.add if term.head == "+" else self.multiply)(total, other)
+            return total
+        leader, distance = self._leaders[term]
+        self._check(abs(distance), 1, 0)
+        top, bottom = self.value((leader if distance > 0 else term).arguments[0])
+        rising = Ratio(self.one, self.one)
+        for step in range(abs(distance)):
+            rising = self.multiply(rising, Ratio(top + bottom * step, bottom))
+        # gamma(x + d) = gamma(x) * x(x + 1)...(x + d - 1)
+        rising = self.power(rising, 1 if (distance > 0) == (term.head == "gamma") else -1)
+        shared = self.power(self.value(leader), 1 if leader.head == term.head else -1)
+        return self.multiply(shared, rising)
+
+    def _cancel(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
+        if bottom.is_one() or (divisor := top.gcd(bottom)).is_one():
+            return Ratio(top, bottom)
+        return Ratio(top / divisor, bottom / divisor)
+
+    def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+        if left.is_one() or right.is_one():
+            return right if left.is_one() else left
+        bits = _bits(left, 1) + _bits(right, 1)
+        self.budget.spend(1 + len(left) * len(right) * (64 + bits) // 2000)
+        product = left * right
+        self._check(int(product.total_degree()), len(product), bits)
+        return product
+
+    def _check(self, degree: int, length: int, bits: int) -> None:
+        too_long = length > limits.POLYNOMIAL_TERMS or bits > limits.NUMBER_BITS
+        if too_long or degree > limits.POLYNOMIAL_DEGREE:
+            raise LimitError("a polynomial is too large for the kernel")
+        self.budget.spend(length * (64 + bits) // 2000)
+
+
+def _whole_exponent(term: Term) -> int | None:
+    exponent = constant_of(term.arguments[1]) if term.head == "^" else None
+    return exponent if isinstance(exponent, int) else None
+
+
+def _bits(polynomial: fmpq_mpoly, count: int) -> int:
+    """The size of the largest among the first `count` coefficients and the last."""
+    places = (*range(count), len(polynomial) - 1) if polynomial else ()
+    return max((polynomial.coefficient(place).height_bits() for place in places), default=0)

@@ -1,0 +1,100 @@
+"""Regions: conjunctions of linear inequalities, and the bounds that follow from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor, gcd, lcm
+from typing import NamedTuple
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.kernel.terms import Linear, Rational
+
+# (form, closed) says that form >= 0 if closed, and form > 0 if not.
+Constraint = tuple[Linear, bool]
+Direction = tuple[tuple[str, int], ...]
+# Coefficients, mapped to (constant, closed). The lesser pair is the stronger inequality.
+_Rows = dict[tuple[int, ...], tuple[Rational, bool]]
+
+
+class Region(NamedTuple):
+    """Variables are integers unless they are in `reals`."""
+
+    constraints: frozenset[Constraint]
+    reals: frozenset[str]
+
+    def least(self, form: Linear) -> tuple[Rational, bool] | None:
+        """(c, closed) such that form - c is >= 0, or > 0 if not closed; None if none is found."""
+        scale, direction = primitive_part(form)
+        bound = _least(self, direction) if direction else (0, True)
+        return bound and (form.constant + scale * bound[0], bound[1])
+
+    def is_empty(self) -> bool:
+        return _least(self, ()) == (1, True)
+
+
+def primitive_part(form: Linear) -> tuple[Rational, Direction]:
+    """The variable part of `form`, as a positive scale and coprime integer coefficients."""
+    values = form.coefficients.values()
+    above, below = gcd(*(c.numerator for c in values)), lcm(*(c.denominator for c in values))
+    direction = tuple((name, c * below // above) for name, c in form.coefficients.items())
+    return (above or 1) if below == 1 else Fraction(above, below), direction
+
+
+@lru_cache(maxsize=50_000)
+def _least(region: Region, direction: Direction) -> tuple[Rational, bool] | None:
+    """Fourier-Motzkin elimination of every variable but t, from the region and t = direction.
+
+    Each new row is a positive combination of rows, rounded only if all its variables are
+    integers, so it holds throughout the region. In an empty region any bound is true, and
+    the answer is 1.
+    """
+    target = dict(direction)
+    names = sorted(set(target).union(*(form.free for form, _ in region.constraints)))
+    reals = [place for place, name in enumerate(names) if name in region.reals]
+    reals += [len(names)] * (not region.reals.isdisjoint(target))
+    above_target = (*(-target.get(name, 0) for name in names), 1)
+    rows: _Rows = {above_target: (0, True)}
+    for form, closed in region.constraints:
+        scale, steps = primitive_part(form)
+        row = dict(steps)
+        offset = form.constant if scale == 1 else Fraction(form.constant) / scale
+        _keep(rows, (*(row.get(name, 0) for name in names), 0), offset, closed, reals)
+    pending = list(range(len(names)))
+    while pending:
+        place = min(pending, key=lambda place: _growth(row[place] for row in rows))
+        pending.remove(place)
+        rising = [(row, *rest) for row, rest in rows.items() if row[place] > 0]
+        falling = [(row, *rest) for row, rest in rows.items() if row[place] < 0]
+        if len(rising) * len(falling) + len(rows) > limits.REGION_ROWS:
+            raise LimitError("a region has too many linear conditions for the kernel")
+        rows = {row: rest for row, rest in rows.items() if not row[place]}
+        for up, up_constant, up_closed in rising:
+            for down, down_constant, down_closed in falling:
+                a, b = -down[place], up[place]
+                joined = tuple([a * x + b * y for x, y in zip(up, down, strict=True)])
+                constant = a * up_constant + b * down_constant
+                _keep(rows, joined, constant, up_closed and down_closed, reals)
+    origin = (0,) * len(names)
+    if rows.get((*origin, 0), (0, True)) < (0, True):
+        return 1, True
+    found = rows.get((*origin, 1))
+    return found and (-found[0], found[1])
+
+
+def _growth(column: Iterable[int]) -> int:
+    entries = [entry > 0 for entry in column if entry]
+    return sum(entries) * (len(entries) - sum(entries)) - len(entries)
+
+
+def _keep(
+    rows: _Rows, row: tuple[int, ...], constant: Rational, closed: bool, reals: list[int]
+) -> None:
+    if (divisor := gcd(*row)) > 1:
+        row, constant = tuple([entry // divisor for entry in row]), Fraction(constant, divisor)
+    if not (reals and any(row[place] for place in reals)):
+        constant, closed = floor(constant) if closed else ceil(constant) - 1, True
+    if row not in rows or (constant, closed) < rows[row]:
+        rows[row] = (constant, closed)

@@ -1,0 +1,110 @@
+"""From the text of a claim to the goals that prove it."""
+
+from collections.abc import Iterable, Mapping
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError
+from exactinduct.kernel.rules import Goal
+from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
+from exactinduct.kernel.signs import NONZERO, NULL, RELATIONS
+from exactinduct.kernel.syntax import to_term
+from exactinduct.kernel.terms import HALF, MINUS_ONE, Sum, Term, power, substitute
+from exactinduct.kernel.words import Definition, Obligation, expand
+from exactinduct.kernel.work import Budget
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.tree import Expression, Relation
+
+
+class Statement:
+    """Each link of the claim is defined and true at every point that meets the conditions.
+
+    `definitions` maps heads such as `f(y)` to bodies, which may use the definitions before them.
+    """
+
+    def __init__(
+        self, claim: str, where: str, real: Iterable[str], definitions: Mapping[str, str]
+    ) -> None:
+        self.claim, self.where, self.definitions = claim, where, dict(definitions)
+        self.functions: dict[str, str] = {}
+        self._defined: dict[str, Definition] = {}
+        self._nodes = 0
+        for head, body in definitions.items():
+            self._define(head, body)
+        self.links, self.conditions = self._relations(claim), self._relations(where)
+        if not self.links:
+            raise InputError("the claim is empty")
+        sides = (
+            side for link in (*self.links, *self.conditions) for side in (link.left, link.right)
+        )
+        names, real = sorted(frozenset().union(*map(tree.free_variables, sides))), set(real)
+        self.sorts = {name: REAL if name in real else INTEGER for name in names}
+        self.reals = tuple(name for name in names if name in real)
+
+    def assumptions(self) -> list[Condition]:
+        return [_condition(link)[0] for link in self.conditions]
+
+    def goal(self, link: Relation, budget: Budget) -> tuple[Goal, list[Term]]:
+        """The goal of one link, and terms that are defined only where its words apply."""
+        (term, signs), obligations = _condition(link)
+        guards = dict.fromkeys(guard for need in obligations for guard in _guards(need))
+        scope = Scope.assuming(self.sorts, self.assumptions(), budget)
+        return Goal(scope, term, signs), list(guards)
+
+    def require_point(self, point: Mapping[str, Term], budget: Budget) -> None:
+        """The conditions can be met, so the statement is not true merely for want of points."""
+        nowhere = Scope({}, (), budget)
+        nowhere.require_whole(*(point[name] for name in self.sorts if self.sorts[name] == INTEGER))
+        for term, signs in self.assumptions():
+            nowhere.require(substitute(term, point), signs)
+
+    def _define(self, head: str, body: str) -> None:
+        name = head.partition("(")[0].strip()
+        taken = (*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS, *self.functions, "Sum", "rgamma")
+        call = None if name in taken else parse(head, {name: "x, ..."})
+        arguments = call.arguments if isinstance(call, tree.Call) and call.function == name else ()
+        parameters = tuple(part.name for part in arguments if isinstance(part, tree.Variable))
+        if not arguments or len(set(parameters)) != len(arguments):
+            raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
+        written = self._written_out(parse(body, self.functions), 0)
+        if unknown := tree.free_variables(written) - set(parameters):
+            raise InputError(f"{min(unknown)} is not a parameter of {head}")
+        self._defined[name] = Definition(parameters, written)
+        self.functions[name] = ", ".join(parameters)
+
+    def _relations(self, text: str) -> tuple[Relation, ...]:
+        return tuple(
+            Relation(
+                self._written_out(link.left, 0), link.operator, self._written_out(link.right, 0)
+            )
+            for link in parse_relations(text, self.functions)
+        )
+
+    def _written_out(self, node: Expression, depth: int) -> Expression:
+        self._nodes += 1
+        if self._nodes > limits.TERM_NODES or depth > 2 * limits.TERM_DEPTH:
+            raise LimitError("the claim is too long or too deeply nested for the kernel")
+        if isinstance(node, tree.Call) and (definition := self._defined.get(node.function)):
+            values = dict(zip(definition.parameters, node.arguments, strict=True))
+            return self._written_out(tree.substitute(definition.body, values), depth + 1)
+        return tree.map_children(node, lambda child: self._written_out(child, depth + 1))
+
+
+def _condition(link: Relation) -> tuple[Condition, tuple[Obligation, ...]]:
+    left, right = expand(link.left), expand(link.right)
+    condition = to_term(left.tree) - to_term(right.tree), RELATIONS[link.operator]
+    return condition, left.obligations + right.obligations
+
+
+def _guards(obligation: Obligation) -> list[Term]:
+    """x**(1/2) is defined only if x >= 0, x**(-1/2) if x > 0, and (-1)**x if x is whole."""
+    need = obligation.need
+    if isinstance(need, Relation):
+        gap, signs = to_term(need.left) - to_term(need.right), RELATIONS[need.operator]
+        sides = (1, -1) if signs == NULL else signs & NONZERO
+        guards = [power(gap * side, HALF if 0 in signs else -HALF) for side in sides]
+    else:
+        guards = [power(MINUS_ONE, to_term(need))]
+    for index, lower, upper in reversed(obligation.ranges):
+        guards = [Sum(guard, index, to_term(lower), to_term(upper)) for guard in guards]
+    return guards

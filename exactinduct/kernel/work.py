@@ -1,0 +1,45 @@
+"""What stops a check: a step that does not follow, too much work, or the clock."""
+
+from time import monotonic
+
+from exactinduct import limits
+from exactinduct.errors import ExactInductError, LimitError
+from exactinduct.kernel.signs import OPERATORS, Signs
+from exactinduct.kernel.syntax import show
+from exactinduct.kernel.terms import Sum, Term
+
+
+class RejectedError(ExactInductError):
+    """A certificate that does not prove its statement."""
+
+
+class UnprovedError(RejectedError):
+    """A sign that a rule needs. `inside` holds the sums around it, with their indices' names."""
+
+    def __init__(self, term: Term, signs: Signs) -> None:
+        super().__init__()
+        self.term, self.signs = term, signs
+        self.inside: list[tuple[Sum, str]] = []
+
+    def __str__(self) -> str:
+        text = show(self.term)
+        brief = text if len(text) <= 100 else text[:97] + "..."
+        return f"cannot show that {brief} {OPERATORS[self.signs]} 0"
+
+
+class OutOfTimeError(Exception):
+    """The deadline has passed."""
+
+
+class Budget:
+    """Counts work in units of roughly one operation on terms, and watches a deadline."""
+
+    def __init__(self, deadline: float = float("inf"), work: int = limits.KERNEL_WORK) -> None:
+        self.deadline, self.work = deadline, work
+
+    def spend(self, work: int = 1) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise LimitError("the proof needs more work than the kernel allows")
+        if monotonic() > self.deadline:
+            raise OutOfTimeError

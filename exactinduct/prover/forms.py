@@ -1,0 +1,232 @@
+"""From polynomials back to tidy terms, and what a term needs to know of its scope."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+
+from flint import fmpq, fmpq_mpoly
+
+from exactinduct.kernel.algebra import Algebra, Ratio
+from exactinduct.kernel.polynomials import linear_form
+from exactinduct.kernel.region import primitive_part
+from exactinduct.kernel.scope import Scope
+from exactinduct.kernel.signs import NEGATIVE, NONZERO, POSITIVE
+from exactinduct.kernel.syntax import to_fraction
+from exactinduct.kernel.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Linear,
+    Sum,
+    Term,
+    add,
+    constant_of,
+    multiply,
+    number,
+    operands,
+    power,
+    subterms,
+    sums_in,
+)
+
+Vector = dict[tuple[int, ...], fmpq_mpoly]
+_FARTHEST_POLE = 3
+
+
+def algebra_of(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Ratio]]:
+    reduced = [scope.reduced(term) for term in terms]
+    algebra = Algebra(reduced, scope.budget)
+    return algebra, [algebra.simplified(term) for term in reduced]
+
+
+def live_sums(term: Term, scope: Scope) -> list[Sum]:
+    """The sums of a term that the kernel does not simply write out."""
+    return [total for total in sums_in(term) if scope.reduced(total) == total]
+
+
+def atoms_in(polynomial: fmpq_mpoly, algebra: Algebra) -> list[Term]:
+    return [atom for atom, d in zip(algebra.atoms, polynomial.degrees(), strict=False) if d > 0]
+
+
+def coefficients(polynomial: fmpq_mpoly, symbol: fmpq_mpoly) -> list[fmpq_mpoly]:
+    """Those of the powers of one generator, lowest first."""
+    found = []
+    while not polynomial.is_zero():
+        polynomial, lowest = divmod(polynomial, symbol)
+        found.append(lowest)
+    return found
+
+
+def by_atoms(polynomial: fmpq_mpoly, algebra: Algebra) -> Vector:
+    """The coefficient, a polynomial in the variables, of each product of atoms."""
+    groups = {} if polynomial.is_zero() else {tuple[int, ...](): polynomial}
+    for atom in algebra.atoms:
+        groups = {
+            (*monomial, degree): part
+            for monomial, whole in groups.items()
+            for degree, part in enumerate(coefficients(whole, algebra.symbols[atom]))
+            if not part.is_zero()
+        }
+    return groups
+
+
+def quotient(top: fmpq_mpoly, bottom: fmpq_mpoly, algebra: Algebra) -> Ratio:
+    return algebra.multiply(Ratio(top, algebra.one), Ratio(algebra.one, bottom))
+
+
+def common_denominator(values: Iterable[Ratio]) -> fmpq_mpoly:
+    return reduce(lambda a, b: a * (b / a.gcd(b)), (value.bottom for value in values))
+
+
+def as_vectors(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Vector]]:
+    """The terms over one denominator, as vectors with an entry for each product of atoms."""
+    algebra, values = algebra_of(terms, scope)
+    below = common_denominator(values)
+    tops = (algebra.lowered(value.top * (below / value.bottom)) for value in values)
+    return algebra, [by_atoms(top, algebra) for top in tops]
+
+
+def addends(value: Ratio, algebra: Algebra) -> list[Ratio]:
+    """The value, cut into one part for each product of atoms in its numerator."""
+    padding = (0,) * len(algebra.names)
+    return [
+        quotient(part * algebra.ring.term(fmpq(1), (*monomial, *padding)), value.bottom, algebra)
+        for monomial, part in by_atoms(value.top, algebra).items()
+    ]
+
+
+def expanded(polynomial: fmpq_mpoly, algebra: Algebra) -> Term:
+    if (form := linear_form(polynomial, algebra)) is not None:
+        return form
+    parts = []
+    for powers, c in polynomial.terms():
+        pairs = zip(algebra.generators, powers, strict=True)
+        factors = (power(generator, number(int(d))) for generator, d in pairs if d)
+        parts.append(multiply(number(to_fraction(c)), *factors))
+    return add(*parts)
+
+
+def factored(value: Ratio, algebra: Algebra, scope: Scope) -> Term:
+    """The value as a product, with linear factors absorbed into gamma functions where they fit.
+
+    Absorbing a divisor into `rgamma` removes a pole, which is what makes a telescoping term
+    valid up to the boundary.
+    """
+    if value.top.is_zero():
+        return ZERO
+    scale: Term = ONE
+    forms: Counter[Term] = Counter()
+    gammas: list[tuple[int, Term]] = []
+    for polynomial, side in ((value.top, 1), (value.bottom, -1)):
+        scope.budget.spend(len(polynomial))
+        content, factors = polynomial.factor()
+        scale *= power(number(to_fraction(content)), number(side))
+        for factor, count in factors:
+            exponent = side * int(count)
+            term = factor_term(factor, algebra, scope)
+            if term.head in ("gamma", "rgamma"):
+                upward = (exponent > 0) == (term.head == "gamma")
+                gammas += [(1 if upward else -1, term.arguments[0])] * abs(exponent)
+            else:
+                unit, term = _normal(term, scope)
+                scale *= power(unit, number(exponent))
+                forms[term] += exponent
+
+    def take(x: Term, exponent: int) -> None:
+        nonlocal scale
+        unit, form = _normal(x, scope)
+        scale *= power(unit, number(-exponent))
+        forms[form] -= exponent
+
+    def held(x: Term) -> int:
+        return forms[_normal(x, scope)[1]] if x.free else 0
+
+    shifted = []
+    for side, x in gammas:
+        poles = (j for j in range(_FARTHEST_POLE, 0, -1) if side < 0 and held(x + j) < 0)
+        forced = next((j + 1 for j in poles if not scope.holds(x + j, NONZERO)), 0)
+        while forced > 0 or held(x) * side > 0:
+            take(x, side)
+            x, forced = x + 1, forced - 1
+        while held(x - 1) * side < 0 and (side < 0 or scope.is_regular(x - 1)):
+            x -= 1
+            take(x, -side)
+        shifted.append(Apply("gamma" if side > 0 else "rgamma", x))
+    powers = (power(form, number(count)) for form, count in forms.items() if count)
+    return multiply(scale, *powers, *shifted)
+
+
+def expressed(value: Ratio, algebra: Algebra, scope: Scope) -> Term:
+    """The value as a sum of products, without those that are zero at every point."""
+    products = (factored(part, algebra, scope) for part in addends(value, algebra))
+    return add(*(term for term in products if not _has_no_support(term, scope)))
+
+
+def tidied(term: Term, scope: Scope) -> Term:
+    algebra, (value,) = algebra_of([term], scope)
+    return expressed(value, algebra, scope)
+
+
+def supports(product: Term, scope: Scope) -> list[Linear]:
+    """Whole forms such that the product is zero wherever one of them is negative."""
+    found = []
+    for factor in operands(product, "*"):
+        if factor.head == "^" and (constant_of(factor.arguments[1]) or 0) > 0:
+            found += supports(factor.arguments[0], scope)
+        elif factor.head in ("rgamma", "binomial"):
+            form = factor.arguments[-1] - int(factor.head == "rgamma")
+            if isinstance(form, Linear) and scope.is_whole(form):
+                found.append(form)
+    return list(dict.fromkeys(found))
+
+
+def unsettled(term: Term, scope: Scope) -> Term | None:
+    """A linear form whose sign the kernel must know to reduce the term further."""
+    for part in subterms(scope.reduced(term)):
+        forms: tuple[Term, ...] = ()
+        if part.head == "binomial":
+            x, k = part.arguments
+            forms = (x, k, x + 1)
+        elif part.head == "rf":
+            x, k = part.arguments
+            forms = (x - 1, x + k - 1, k) if scope.is_whole(x) else (x, -x, k)
+        elif part.head == "^" and part.arguments[1].free:
+            x, k = part.arguments
+            forms = () if scope.holds(x, NONZERO) else (x, -x, k - 1)
+        for form in forms:
+            if is_open(form, scope):
+                return form
+    return None
+
+
+def is_open(form: Term, scope: Scope) -> bool:
+    """Whether a linear form may be both negative and not."""
+    if not isinstance(form, Linear) or not scope.generic.isdisjoint(form.free):
+        return False
+    return NEGATIVE < scope.plain_signs(form)
+
+
+def factor_term(factor: fmpq_mpoly, algebra: Algebra, scope: Scope) -> Term:
+    if len(factor) == 1 or not atoms_in(factor, algebra):
+        return expanded(factor, algebra)
+    parts = addends(Ratio(factor, algebra.one), algebra)
+    return add(*(factored(part, algebra, scope) for part in parts))
+
+
+def _normal(term: Term, scope: Scope) -> tuple[Term, Term]:
+    """A linear form as a number times a form that its multiples share, positive if it can be."""
+    if not isinstance(term, Linear) or not term.free:
+        return (ONE, term) if term.head else (term, ONE)
+    scale, direction = primitive_part(term)
+    below = (Fraction(term.constant) / scale).denominator
+    unit = number(scale if direction[0][1] > 0 else -scale) / below
+    found = scope.plain_signs(term / unit)
+    if 1 not in found and -1 in found:
+        unit = -unit
+    return unit, term / unit
+
+
+def _has_no_support(product: Term, scope: Scope) -> bool:
+    forms = [form for form in supports(product, scope) if is_open(form, scope)]
+    return len(forms) > 1 and scope.given(*((form + 1, POSITIVE) for form in forms)).is_empty()

@@ -1,0 +1,98 @@
+"""Which tactics suit a goal, in the order to try them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from exactinduct import limits
+from exactinduct.kernel.algebra import Ratio
+from exactinduct.kernel.rules import Fact
+from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
+from exactinduct.kernel.terms import ONE, ZERO, sums_in
+from exactinduct.prover.cases import enumerate_up_to
+from exactinduct.prover.closed_forms import close_sum, is_entangled
+from exactinduct.prover.forms import (
+    algebra_of,
+    atoms_in,
+    by_atoms,
+    expressed,
+    is_open,
+    supports,
+    unsettled,
+)
+from exactinduct.prover.generalise import generalise
+from exactinduct.prover.induction import induct
+from exactinduct.prover.inequalities import (
+    by_factors,
+    descend,
+    face_upward,
+    past_threshold,
+    square_roots,
+)
+from exactinduct.prover.library import use_library
+from exactinduct.prover.merging import bound_terms, exchange, merge
+from exactinduct.prover.positivity import by_polynomial
+from exactinduct.prover.proof import Proof, Tactic, UnsettledError
+from exactinduct.prover.summands import cut_supports, prepare
+
+if TYPE_CHECKING:
+    from exactinduct.prover.search import Search
+
+
+def finish(_search: Search, proof: Proof) -> Proof | None:
+    """The kernel's own test is enough, once the term is shown to be defined."""
+    if not proof.scope.holds(proof.term, proof.goal.signs):
+        return None
+    proof.scope.require_defined(proof.term)
+    return proof
+
+
+def settle_signs(_search: Search, proof: Proof) -> None:
+    """Split on a sign that keeps a term outside the sums from being reduced."""
+    if (form := unsettled(proof.term, proof.scope)) is not None:
+        raise UnsettledError(form)
+
+
+def settle(search: Search, proof: Proof) -> None:
+    """Split also on where each product is zero."""
+    scope = proof.scope
+    settle_signs(search, proof)
+    algebra, (value,) = algebra_of([proof.term], scope)
+    for atom in (*atoms_in(value.top, algebra), *atoms_in(value.bottom, algebra)):
+        for form in supports(atom, scope):
+            if is_open(form, scope):
+                raise UnsettledError(form)
+
+
+def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
+    """An equation with a denominator that is no product is one about its numerator."""
+    algebra, ((top, bottom),) = algebra_of([proof.term], proof.scope)
+    if len(by_atoms(bottom, algebra)) == 1 and not any(a.height for a in atoms_in(bottom, algebra)):
+        return None
+    above, below = (expressed(Ratio(p, algebra.one), algebra, proof.scope) for p in (top, bottom))
+    return proof.have(Fact(above, NULL, ZERO), ONE / below)
+
+
+def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
+    yield finish
+    yield partial(enumerate_up_to, 3)
+    if search.library:
+        yield use_library
+    count = len(sums_in(proof.scope.reduced(proof.term)))
+    if count > 1:
+        yield merge
+    if proof.goal.signs in (NEGATIVE, NONPOSITIVE):
+        yield face_upward
+        return
+    if proof.goal.signs != NULL:
+        yield from (prepare, close_sum, bound_terms) if count else ()
+        yield from (settle_signs, by_factors, past_threshold, square_roots, by_polynomial, descend)
+    elif not count:
+        yield from (settle, clear_denominator, generalise, induct)
+    elif is_entangled(proof.term, proof.scope):
+        yield from (prepare, close_sum, clear_denominator, exchange, induct)
+    else:
+        yield from (generalise, prepare, clear_denominator, induct, close_sum, cut_supports)
+    yield partial(enumerate_up_to, limits.UNROLLED_TERMS)
