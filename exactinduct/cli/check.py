@@ -4,6 +4,7 @@ import argparse
 import sys
 from os.path import realpath
 
+from exactinduct import limits
 from exactinduct.cli.options import add_let, bindings_of
 from exactinduct.cli.progress import reporting
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
@@ -29,7 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_let(parser)
     add("--round", metavar="WAY[,WAY...]", default="nearest", help="how the author rounded")
     add("--decimal-mark", choices=DECIMAL_MARKS, help="settles numbers such as 1,000")
-    add("--timeout", metavar="S", type=float, help="seconds for each claim")
+    add(
+        "--timeout",
+        metavar="S",
+        type=float,
+        default=limits.PROOF_SECONDS,
+        help="seconds for each claim",
+    )
     add("--all", action="store_true", help="list what is right as well")
     add_report_format(parser)
     add("-o", "--output", metavar="FILE", help="write the report there")

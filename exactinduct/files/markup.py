@@ -23,7 +23,11 @@ _TYPST_CELL = re.compile(
 def markdown_rows(text: str) -> Rows:
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
-        if "|" in line and not MARKDOWN_RULE.match(line) and not line.startswith("<!--"):
+        if (
+            "|" in line
+            and not MARKDOWN_RULE.match(line)
+            and not line.startswith(("<!--", "Table:"))
+        ):
             cells = _MARKDOWN_CELL.findall(line.removeprefix("|"))
             yield number, [_markdown_to_plain(cell.strip()) for cell in cells]
 

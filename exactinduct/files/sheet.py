@@ -13,7 +13,13 @@ from exactinduct.errors import ExactInductError, InputError, LimitError
 from exactinduct.files import markup
 from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.latex import is_latex, latex_rows
-from exactinduct.files.printed import NumberReader, is_number, marks_shown, tidy
+from exactinduct.files.printed import (
+    AmbiguousNumberError,
+    NumberReader,
+    is_number,
+    marks_shown,
+    tidy,
+)
 from exactinduct.numeric.functions import brief
 
 _LINES_SAMPLED = 200
@@ -115,7 +121,10 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except ExactInductError as error:
-        raise type(error)(f"{place}: {error}") from None
+        # The engine's own kinds of error may word their messages themselves.
+        homes = (ExactInductError.__module__, AmbiguousNumberError.__module__)
+        kind = next(kind for kind in type(error).__mro__ if kind.__module__ in homes)
+        raise kind(f"{place}: {error}") from None
 
 
 def _too_many_cells() -> LimitError:
@@ -155,10 +164,15 @@ def _delimited_rows(text: str, delimiter: str) -> markup.Rows:
         for cells in reader:
             if long_numbers:
                 cells = [re.sub("\0", lambda _: next(waiting), cell) for cell in cells]
-            if reader.line_num > line and any(c.count("\n") > 1 and delimiter in c for c in cells):
+            if reader.line_num > line and any(_holds_rows(cell, delimiter) for cell in cells):
                 raise InputError(f"a quotation mark on line {line} is not closed")
             # A spreadsheet's leading apostrophe only says that the cell is text.
             yield line, [cell.removeprefix("'") for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line} is not valid CSV: {error}") from None
+
+
+def _holds_rows(cell: str, delimiter: str) -> bool:
+    lines = (line.split(delimiter) for line in cell.split("\n")[1:] if delimiter in line)
+    return any(is_number(tidy(part)) for parts in lines for part in parts)

@@ -45,12 +45,11 @@ _SIDES_INCHES = (1, 20)
 
 
 class Curve(NamedTuple):
-    """NaN leaves a gap. A curve of steps has one more x than y: the edges of its bins."""
+    """NaN leaves a gap."""
 
     label: str
     x: Sequence[float]
     y: Sequence[float]
-    is_steps: bool = False
 
 
 class Look(NamedTuple):
@@ -126,8 +125,6 @@ def _line(axes: Any, curve: Curve, index: int) -> Any:
         "linestyle": _DASHES[index % len(_DASHES)],
         "linewidth": 1.1,
     }
-    if curve.is_steps:
-        return axes.plot(curve.x, [*curve.y, curve.y[-1]], drawstyle="steps-post", **style)[0]
     if len(curve.x) <= _MOST_MARKED_POINTS:
         style |= {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 3}
     return axes.plot(curve.x, curve.y, **style)[0]

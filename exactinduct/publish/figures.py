@@ -139,9 +139,9 @@ def _coordinate(text: str, must_not_vanish: bool) -> float:
 
 
 def _binned(distribution: Posterior, label: str) -> Curve:
-    edges = [fmpq(k, _BINS) for k in range(_BINS + 1)]
-    totals = [Value(fmpq(0)), *(distribution.theta.cdf(edge) for edge in edges[1:])]
+    edges = [fmpq(k, _BINS) for k in range(1, _BINS + 1)]
+    totals = [Value(fmpq(0)), *(distribution.theta.cdf(edge) for edge in edges)]
     # Places, not significant digits: a far tail need not be told from zero.
     rounded = [fmpq(total.rounded(decimals=30).mantissa, 10**30) for total in totals]
     heights = [float((right - left) * _BINS) for left, right in pairwise(rounded)]
-    return Curve(label, [*map(float, edges)], heights, is_steps=True)
+    return Curve(label, [(k + 0.5) / _BINS for k in range(_BINS)], heights)

@@ -108,6 +108,8 @@ def typst_lines(page: Page) -> Iterator[str]:
     yield "    table.hline(stroke: 0.08em),\n  ),"
     if page.caption:
         yield f"  caption: figure.caption(position: top, {_typst_words(page.caption)}),"
+    elif not page.label:
+        yield "  numbering: none,"
     yield ")" + f" #label({_typst_words(page.anchor)})" * bool(page.label)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
+from exactinduct import limits
 from exactinduct.errors import InputError
 from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.sheet import Sheet, read_sheet
@@ -20,7 +21,7 @@ def check(
     let: Mapping[str, Any] | None = None,
     direction: str | Sequence[str] = "nearest",
     decimal_mark: str | None = None,
-    timeout: float | None = None,
+    timeout: float = limits.PROOF_SECONDS,
     progress: Progress = None,
 ) -> Report:
     """Judge each number of a table, or of a .toml manuscript, at the precision that it shows.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from exactinduct.errors import ExactInductError, InputError
-from exactinduct.files.printed import is_number
+from exactinduct.files.printed import is_number, tidy
 from exactinduct.files.sheet import Row
 from exactinduct.language import tree, vocabulary
 from exactinduct.numeric.functions import brief
@@ -58,6 +58,8 @@ def read_header(
     row: Row, above: Row | None, below: Row | None, question: Question
 ) -> Header | None:
     """None if the row is nothing like a header, and an error if it is one that will not do."""
+    if written := _as_table_writes(row, question):
+        return written
     points = [column for column in row.filled if is_point(row.cells[column])]
     has_corner = _CORNER.fullmatch(row.cells[row.filled[0]]) and len(row.filled) > 1
     if points and (has_corner or not any(cell.lower() in _VALUE for cell in row.cells)):
@@ -78,6 +80,17 @@ def is_point(cell: str) -> bool:
     )
     is_arithmetic = re.fullmatch(r"[0-9][0-9 ()*^+/.e-]*|pi|sqrt\([0-9/]+\)", cell)
     return is_number(cell) or is_infinite(cell) or is_prior or bool(is_arithmetic)
+
+
+def _as_table_writes(row: Row, question: Question) -> Header | None:
+    """Variables, and then just these formulas or headings, whatever they look like."""
+    expected = [*map(tidy, question.headings or (formula.text for formula in question.formulas))]
+    start = len(row.cells) - len(expected)
+    if not expected or start < 1 or row.cells[start:] != expected:
+        return None
+    keys = _keys(dict(enumerate(row.cells[:start])), question.variables)
+    _require_none(question.variables - keys.keys() - set(question.bound))
+    return Header(row, keys, dict(enumerate(question.formulas, start)))
 
 
 def _grid(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.files.printed import NumberReader, denies_value, tidy
 from exactinduct.files.sheet import located, read_sheet
@@ -58,7 +59,7 @@ def check_manuscript(
     text: str,
     path: Path,
     decimal_mark: str | None = None,
-    timeout: float | None = None,
+    timeout: float = limits.PROOF_SECONDS,
     progress: Progress = None,
 ) -> Report:
     """The files of tables are found beside `path`. `timeout` is for each claim."""
@@ -130,22 +131,21 @@ def _table(item: _Item, folder: Path, decimal_mark: str | None) -> Report:
     return replace(report, findings=tuple(findings))
 
 
-def _claim(item: _Item, timeout: float | None) -> Finding:
+def _claim(item: _Item, timeout: float) -> Finding:
     from exactinduct.prover.api import prove
 
     with located(item.place):
         claim, where = (" ".join(item.text(key).split()) for key in ("claim", "where"))
-        real = [name.strip() for names in item.texts("real") for name in names.split(",")]
-        options = {} if timeout is None else {"timeout": timeout}
         try:
-            result = prove(claim, where=where, real=tuple(filter(None, real)), **options)
+            result = prove(claim, where, ",".join(item.texts("real")), timeout)
         except LimitError as error:
             return Finding(
                 item.place, "undecided", claim, "", where, reason=str(error), is_claim=True
             )
     at = {name: str(value) for name, value in (result.counterexample or {}).items()}
     reason = "" if result.verdict == "proved" else result.reason
-    return Finding(item.place, result.verdict, claim, "", where, at, (), reason, is_claim=True)
+    reason += f"; proved for {result.holds_for}" * bool(result.holds_for)
+    return Finding(item.place, str(result.verdict), claim, "", where, at, (), reason, is_claim=True)
 
 
 def _check_keys(fields: Mapping[str, Any], known: list[str]) -> None:

@@ -8,7 +8,7 @@ from exactinduct.errors import InputError
 from exactinduct.publish.formats import escape_markdown
 
 REPORT_FORMATS = ("text", "markdown", "json")
-_LONGEST_SHOWN = 200
+_LONGEST_SHOWN = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +34,12 @@ class Finding:
         return self.verdict in ("wrong", "refuted", "undefined")
 
     @property
-    def point(self) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in self.at.items())
-
-    @property
     def subject(self) -> str:
         """What was checked."""
         if self.is_claim:
             return self.printed + f" for {self.formula}" * bool(self.formula)
-        return self.formula + f" at {self.point}" * bool(self.at)
-
-    @property
-    def outcome(self) -> str:
-        """A claim's verdict, with its point."""
-        return self.verdict + f" at {self.point}" * bool(self.at)
+        point = ", ".join(f"{name} = {value}" for name, value in self.at.items())
+        return self.formula + f" at {point}" * bool(point)
 
     @property
     def remark(self) -> str:
@@ -56,7 +48,7 @@ class Finding:
     def as_json(self) -> dict[str, Any]:
         common = {"place": self.place, "verdict": self.verdict, "printed": self.printed}
         if self.is_claim:
-            own = {"correct": self.outcome, "where": self.formula, "counterexample": dict(self.at)}
+            own = {"correct": self.verdict, "where": self.formula, "counterexample": dict(self.at)}
         else:
             own = {"correct": self.correct, "formula": self.formula, "at": dict(self.at)}
             own["cause"] = ", or ".join(self.causes)
@@ -131,7 +123,7 @@ class Report:
     def _text(self, shown: list[Finding]) -> Iterator[str]:
         for finding in shown:
             yield f"{finding.verdict:<10} {finding.place}: {_cut(finding.subject)}"
-            details = [finding.outcome] * bool(finding.is_claim and finding.at)
+            details = []
             if not finding.is_claim:
                 correct = f", correct {_cut(finding.correct)}" * finding.is_wrong
                 details = [f"printed {_cut(finding.printed)}{correct}"]
@@ -146,7 +138,7 @@ class Report:
             for f in shown
             if not f.is_claim
         ]
-        claims = [(f.place, f.subject, f.outcome, f.remark) for f in shown if f.is_claim]
+        claims = [(f.place, f.subject, f.verdict, f.remark) for f in shown if f.is_claim]
         yield from _section("Numbers", "Place Formula Printed Correct Verdict Remark", numbers)
         yield from _section("Claims", "Place Claim Verdict Remark", claims)
 

@@ -1,0 +1,69 @@
+from fractions import Fraction
+from math import isnan
+
+import brute
+import pytest
+
+from exactinduct import ExactInductError, haldane, plot, plot_posterior
+
+matplotlib = pytest.importorskip("matplotlib")
+HALF = Fraction(1, 2)
+
+
+def heights(figure):
+    return [list(line.get_ydata()) for line in figure.axes[0].get_lines()]
+
+
+def test_curves_hold_the_values_with_gaps_where_undefined():
+    figure = plot("law(uniform, n, N)", "n=3,0..2", "N=2,7")
+    small, large = heights(figure)
+    assert small[:3] == [1 / 3, 2 / 3, 1] and isnan(small[3])
+    assert large == [1 / 8, 2 / 8, 3 / 8, 4 / 8]
+    assert [text.get_text() for text in figure.axes[0].get_legend().texts] == ["$N$ = 2", "$N$ = 7"]
+
+
+def test_prior_against_posterior():
+    masses = brute.beta(HALF, HALF, 12)
+    expected = [masses, brute.posterior(masses, 3, 4)]
+    assert heights(plot_posterior("reference", 3, 4, 12)) == [[*map(float, x)] for x in expected]
+    assert len(heights(plot_posterior(haldane, 3, 4, 12))) == 1
+
+
+@pytest.mark.parametrize("N", ["1e12", "inf"])
+def test_bins_keep_all_the_mass_with_the_spike(N):
+    prior, posterior = heights(plot_posterior("uniform_law", 3, 3, N))
+    assert sum(prior) / len(prior) == pytest.approx(1) == sum(posterior) / len(posterior)
+    assert prior[0] == pytest.approx(0.5)
+    assert posterior[-1] / len(posterior) == pytest.approx(0.8, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("ending", "start"), [("pdf", b"%PDF"), ("SVG", b"<?xml"), ("png", b"\x89PNG")]
+)
+def test_files_are_written_with_labels_as_text_and_no_change_of_style(tmp_path, ending, start):
+    before, path = dict.copy(matplotlib.rcParams), tmp_path / f"figure.{ending}"
+    broken = r"$\frac{$ and \$x$"
+    plot({broken: "n", "_hidden": "2*n"}, "n=1..3", title=broken, xlabel=broken, output=path)
+    assert path.read_bytes().startswith(start)
+    assert dict.copy(matplotlib.rcParams) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        (("n", "n=1,inf"), {}, "make it a curve"),
+        (("n", "n=0,1"), {"log_x": True}, "logarithmic"),
+        (("-n", "n=1,2"), {"log_y": True}, "positive"),
+        (("10**-n", "n=1,400"), {"log_y": True}, "plot its log"),
+        (("10**n", "n=1,400"), {}, "plot its log"),
+        (("n", "n=1..1e6"), {}, "points"),
+        (("n", "n=1,2", "k=1..100"), {}, "curves"),
+        (("n", "n=1,2"), {"output": "figure.gif"}, "must end in"),
+        (("n", "n=1,2"), {"size": (1e9, 1)}, "inches"),
+        (("law(uniform, n, 2)", "n=3,4"), {}, "nothing to draw.*exceeds"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:every cell")
+def test_refusals(arguments, options, message):
+    with pytest.raises(ExactInductError, match=message):
+        plot(*arguments, **options)
