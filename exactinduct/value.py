@@ -7,6 +7,7 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq, fmpz
@@ -20,7 +21,7 @@ from exactinduct.numeric.decide import decide, exact_fraction, sign
 from exactinduct.numeric.exact import quick_exact
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rational import Rational
-from exactinduct.numeric.rounding import Rounded, Rounding
+from exactinduct.numeric.rounding import Rounded, Rounding, formatted
 from exactinduct.numeric.terms import Real, Term, divide, flatten, rebuild, variable, variables
 from exactinduct.numeric.translate import Translator, narrow
 
@@ -221,15 +222,11 @@ class Value:
         return str(self) + (f"  # {'; '.join(notes)}" if notes else "")
 
     def __format__(self, specification: str) -> str:
-        """`.6f` rounds correctly to six places, and `.6g` to six digits."""
-        padding, point, precision = specification.partition(".")
-        if not point:
-            return format(str(self), specification)
-        count, style = precision[:-1], precision[-1:]
-        if not count.isdecimal() or style not in "fg":
-            raise InputError("format a value as .6f (places) or .6g (digits)")
-        text = self.fixed(int(count)) if style == "f" else self.decimal(int(count))
-        return format(text, ">" * padding.isdecimal() + padding)
+        return formatted(self, specification, self.rounded_by)
+
+    def __round__(self, decimals: int | None = None) -> Any:
+        rounded = self.rounded(decimals=decimals or 0)
+        return int(rounded.mantissa) if decimals is None else Value(to_real(str(rounded)))
 
     def _repr_latex_(self) -> str:
         from exactinduct.language.latex import words_to_latex
@@ -274,6 +271,8 @@ class Value:
 
     def __eq__(self, other: object) -> bool:
         """Equality of numbers is decided. Formulas are equal if they tidy to the same thing."""
+        if isinstance(other, float):
+            return isfinite(other) and self == fmpq(*other.as_integer_ratio())
         if not isinstance(other, numbers.Number | Value | fmpq | fmpz) or isinstance(other, bool):
             return NotImplemented
         difference = self - other

@@ -81,7 +81,7 @@ class Categories(Frozen):
         weight, count = (add_all(side[i] for i in chosen) for side in (self._weights, self._counts))
         prior = priors.beta(weight, add_all(self._weights) - weight)
         title = f"{self.prior} over {len(self.names)} categories, with R counting {_listed(names)}"
-        return prior.named(title).posterior(count, add_all(self._counts), self.N)
+        return Posterior(prior.named(title), count, add_all(self._counts), self.N, self._domain)
 
     def succession(self, name: Hashable) -> Value:
         """The probability that the next item is of this category."""
@@ -176,10 +176,14 @@ def _weights(prior: object, count: int) -> list[Real]:
         if len(prior.weights) != count:
             raise InputError(f"{prior} has {len(prior.weights)} weights for {count} categories")
         return list(prior.weights)
-    symmetric = {"uniform": ONE, "reference": HALF, "perks": fmpq(1, count)}
-    if not isinstance(prior, Prior) or str(prior) not in symmetric:
+    symmetric: dict[Prior, Real] = {
+        priors.uniform: ONE,
+        priors.jeffreys: HALF,
+        priors.perks: fmpq(1, count),
+    }
+    if not isinstance(prior, Prior) or prior not in symmetric:
         raise InputError("a prior over categories is uniform, jeffreys, perks or dirichlet(...)")
-    return [symmetric[str(prior)]] * count
+    return [symmetric[prior]] * count
 
 
 def _listed(items: Iterable[object]) -> str:

@@ -36,7 +36,7 @@ def compiled(query: Query) -> Query:
             ]
             is_whole = len(point) == len(values) == len(names) and not named
             if is_whole and point[-1] < _LARGEST and state.applies(point):
-                return Value(Term("run", state, point), (query, prior, *values))
+                return Value(Term("run", state, tuple(point)), (query, prior, *values))
         elif state is not None:
             is_due = state >= CALLS_BEFORE_COMPILING
             prior._shortcuts[key] = _program(query, prior, names) if is_due else state + 1

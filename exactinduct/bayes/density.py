@@ -39,6 +39,8 @@ def shortest_interval(measure: Measure, level: fmpq) -> tuple[Real, Real]:
     if level == 1:
         return lowest, highest
     a, b = _parameters(measure, "the shortest interval")
+    if measure.span(measure.bands[0]) != (lowest, highest):
+        raise _needs_finite("the shortest interval")
     places = {point.at for point in measure.points.values() if point.weight != 0}
     is_plain = not places and highest - lowest == 1
     if is_plain and a > 1 and b > 1:

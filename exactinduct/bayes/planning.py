@@ -22,7 +22,8 @@ from exactinduct.numeric.search import least_reaching
 from exactinduct.numeric.terms import HALF, Real
 from exactinduct.value import Number, Value, describe
 
-_LARGEST_SAMPLE = 10**40
+# At N = inf the search is first kept to sizes at which it is quick.
+_USUAL_SAMPLE = 10**20
 
 
 class NoSampleSizeError(DomainError):
@@ -42,7 +43,7 @@ class Test(ABC):
         allowed = self.population.position("tolerated", tolerated, domain)
         self.top, self.tolerated = rationals("a sample size", self.population.top, allowed)
         self.N = self.top if self.is_finite else "inf"
-        self.largest = int(self.top) if self.is_finite else _LARGEST_SAMPLE
+        self.largest = int(self.top) if self.is_finite else 10**limits.SEARCH_DIGITS
 
     @abstractmethod
     def assurance(self, failures: int, n: int) -> Value:
@@ -69,8 +70,12 @@ class Test(ABC):
         def assurance(n: int) -> Real:
             return self.assurance(failures, n).real_term
 
-        n = least_reaching(assurance, self.level, first, last, (guess, guess * 4 // 5))
-        return n if n <= last else None
+        for stop in (last,) if self.is_finite else (min(last, first + _USUAL_SAMPLE), last):
+            guesses = (guess, guess * 4 // 5) if guess < stop else (stop,)
+            n = least_reaching(assurance, self.level, first, stop, guesses)
+            if n <= stop:
+                return n
+        return None
 
     def sample_size(self, failures: Number) -> Value:
         count = _whole("failures", failures)
@@ -80,7 +85,8 @@ class Test(ABC):
         return Value(fmpq(n), ("least n at which {} after {} failures", self, count))
 
     def unreachable(self, expected: str) -> NoSampleSizeError:
-        return NoSampleSizeError(f"with {expected}, there is no sample size at which {self}")
+        reach = "" if self.is_finite else f" up to {describe(self.largest)}"
+        return NoSampleSizeError(f"with {expected}, there is no sample size{reach} at which {self}")
 
     def __str__(self) -> str:
         bound = describe(self.tolerated)
@@ -147,7 +153,8 @@ class Plan:
 
 def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
     schedule = _Schedule(test, _whole("failures", failures), _rate(rate))
-    n = schedule.least(0)
+    # An improper prior has no posterior until a failure is seen.
+    n = schedule.least(0 if test.possible_sizes(0)[1] >= 0 else 1)
     if n is None:
         expected = (
             f"{describe(schedule.count)} failures"

@@ -92,13 +92,15 @@ class Finite(NamedTuple):
         width, left, right = last - first, first - lowest, highest - last
         if isinstance(width, fmpq) and width.p < _FEW:
             return add_all(self.mass_at(a, b, first + j) for j in range(int(width.p) + 1))
-        if not all(isinstance(real, fmpq) for real in (a, b, width, left, right)):
-            return self._open_mass(a, b, first, last)
-        a, b, width, left, right = rationals("a tail", a, b, width, left, right)
-        if left + right <= _FEW:
+        # Of an unknown number of values, only one can be left out with no risk of overlap.
+        few = _FEW if isinstance(width, fmpq) else 1
+        if isinstance(left, fmpq) and isinstance(right, fmpq) and left + right <= few:
             outside = [lowest + j for j in range(int(left))]
             outside += [highest - j for j in range(int(right))]
             return 1 - add_all(self.mass_at(a, b, R) for R in outside)
+        if not all(isinstance(real, fmpq) for real in (a, b, width, left, right)):
+            return self._open_mass(a, b, first, last)
+        a, b, width, left, right = rationals("a tail", a, b, width, left, right)
         upto = Tail(a, b, left + width + 1, right, 1).split() if right else (ONE, ZERO)
         before = Tail(a, b, left, width + right + 1, 1).split() if left else (ZERO, ZERO)
         return upto[1] - before[1] + (upto[0] - before[0])

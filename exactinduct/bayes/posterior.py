@@ -16,7 +16,7 @@ from exactinduct.errors import DomainError
 from exactinduct.language.latex import words_to_latex
 from exactinduct.numeric.functions import sqrt
 from exactinduct.numeric.rational import Rational
-from exactinduct.numeric.terms import ONE, ZERO, Real, is_integer, same, times, variable
+from exactinduct.numeric.terms import ONE, ZERO, Real, divide, is_integer, same, variable
 from exactinduct.value import Number, Value, describe
 
 
@@ -25,6 +25,8 @@ class Source(Protocol):
 
     @property
     def is_proper(self) -> bool: ...
+
+    def allows_everything(self) -> bool: ...
 
     def measure(self, population: Population, domain: Domain) -> Measure: ...
 
@@ -47,8 +49,10 @@ class Posterior(Frozen):
     _measure: Measure
     _total: Real
 
-    def __init__(self, prior: Source, r: Number, n: Number, N: Number) -> None:
-        domain = Domain()
+    def __init__(
+        self, prior: Source, r: Number, n: Number, N: Number, within: Domain | None = None
+    ) -> None:
+        domain = within.copy() if within else Domain()
         size = domain.size(N)
         r, n = domain.sample(r, n, size)
         if not prior.is_proper:
@@ -56,9 +60,10 @@ class Posterior(Frozen):
             domain.require(ZERO, "<", r, problem)
             domain.require(r, "<", n, problem)
         measure = prior.measure(population_of(size), domain).updated(r, n, up_to_scale=True)
-        if measure.is_empty():
+        total = ZERO if measure.is_empty() else measure.between()
+        if total == 0:
             raise DomainError(f"the prior {prior} rules out r = {describe(r)} of n = {describe(n)}")
-        self._set(prior=prior, _domain=domain, _measure=measure, _total=measure.between())
+        self._set(prior=prior, _domain=domain, _measure=measure, _total=total)
 
     @property
     def r(self) -> Value:
@@ -82,11 +87,12 @@ class Posterior(Frozen):
         """Equation (2)."""
         domain = self._domain.copy()
         R = self._measure.population.position("R", R, domain)
-        return self._share(domain, self._measure.at(R), "Pr({} = {})", self._name, R)
+        mass = self._measure.at(R) if self._clear_of_poles(domain, R, R) else ZERO
+        return self._share(domain, mass, "Pr({} = {})", self._name, R)
 
     def law(self) -> Value:
         """The probability that all conform: equation (6)."""
-        mass = self._measure.at(self._measure.population.top)
+        mass = self._measure.at(self._measure.population.top) if self.prior.is_proper else ZERO
         return self._share(self._domain, mass, "Pr(the whole population conforms)")
 
     def cdf(self, R: Number) -> Value:
@@ -102,6 +108,7 @@ class Posterior(Frozen):
         """The probability of lo <= R <= hi. An end that is None is open."""
         domain = self._domain.copy()
         bounds = self._measure.population.bounds(lo, hi, domain)
+        self._clear_of_poles(domain, *bounds)
         return self._share(domain, self._measure.between(*bounds), "Pr({})", self._event(*bounds))
 
     def bayes_factor(self, lo: Number, hi: Number) -> Value:
@@ -115,7 +122,7 @@ class Posterior(Frozen):
             raise DomainError("a Bayes factor needs an event whose prior probability is not 0 or 1")
         if posterior_out == 0:
             raise DomainError("the Bayes factor is infinite: the sample makes the event certain")
-        factor = times(posterior_in, prior_out) / (posterior_out * prior_in)
+        factor = divide(divide(posterior_in, posterior_out), divide(prior_in, prior_out))
         return domain.value(factor, ("Bayes factor for {}; {}", self._event(*bounds), self))
 
     def succession(self) -> Value:
@@ -158,14 +165,14 @@ class Posterior(Frozen):
         if isinstance(population, Finite):
             unseen = population.N - population.n
             if is_integer(unseen) and unseen - order < 0:  # type: ignore[operator]
-                return ZERO
+                return self._normalised(ZERO)
             ways = unseen * (unseen - 1) if order == 2 else unseen  # type: ignore[assignment]
             ends = (ZERO, population.N)
             if any(b.lo is not None or b.hi is not None for b in self._measure.bands) or any(
                 not any(same(p.at, end) for end in ends) for p in self._measure.points.values()
             ):
                 domain.require(fmpq(order), "<=", unseen, "")
-        return ways * self._measure.updated(fmpq(order), fmpq(order)).between() / self._total
+        return ways * self._normalised(self._measure.updated(fmpq(order), fmpq(order)).between())
 
     def quantile(self, q: Number) -> Value:
         """The least R whose cdf is at least q."""
@@ -225,12 +232,26 @@ class Posterior(Frozen):
     def _name(self) -> str:
         return "R" if isinstance(self._measure.population, Finite) else "theta"
 
+    def _clear_of_poles(self, domain: Domain, lo: Bound, hi: Bound) -> bool:
+        """An improper prior has no formula at R = 0 or R = N, where its posterior has no mass."""
+        ends = [] if self.prior.is_proper else [(ZERO, lo), (hi, self._measure.population.top)]
+        gaps = [(left, right) for left, right in ends if left is not None and right is not None]
+        for left, right in gaps:
+            if not isinstance(right - left, fmpq):
+                domain.assume(left, "<", right)
+        return not any(same(left, right) for left, right in gaps)
+
+    def _normalised(self, mass: Real) -> Real:
+        """If free variables may make the sample impossible, the division must not be lost."""
+        if mass == 0 and not self._domain.conditions:
+            return mass
+        return mass / self._total if self.prior.allows_everything() else divide(mass, self._total)
+
     def _event(self, lo: Bound, hi: Bound) -> Event:
         return Event(lo, self._name, hi)
 
     def _share(self, domain: Domain, mass: Real, event: str, *fields: object) -> Value:
-        share = mass if mass == 0 and not domain.conditions else mass / self._total
-        return domain.value(share, (event + "; {}", *fields, self))
+        return domain.value(self._normalised(mass), (event + "; {}", *fields, self))
 
     def _interval(self, ends: Any, kind: str, level: fmpq) -> Interval:
         template = "{} end, included, of the {} of {} at level {}; {}"

@@ -14,7 +14,7 @@ from exactinduct.bayes.population import Finite, Population
 from exactinduct.bayes.posterior import proper_measure
 from exactinduct.bayes.prior import Prior
 from exactinduct.errors import DomainError, InputError, LimitError
-from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all
+from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all, divide
 from exactinduct.value import Number, Value, describe
 
 _ARGUMENTS_SHOWN = 12
@@ -79,6 +79,12 @@ class beta(Composed):
         if not (type(a) is type(b) is fmpq):
             self._check(domain)
         return Measure(population, (Band(ONE, a, b),), {})
+
+
+class Perks(beta):
+    """Weight 1/K on each of K categories. For two it gives what `reference` gives."""
+
+    __slots__ = ()
 
 
 class Haldane(Composed):
@@ -150,9 +156,10 @@ class restrict(Composed):
         part: Measure = prior.measure(population, domain).restricted(
             *population.bounds(lo, hi, domain)
         )
-        if part.is_empty():
+        mass = ZERO if part.is_empty() else part.between() if self.is_proper else ONE
+        if mass == 0:
             raise DomainError(f"{self} keeps no mass: {prior} has none in that range")
-        return part.scaled(1 / part.between()) if self.is_proper else part
+        return part.scaled(divide(ONE, mass))
 
 
 class mixture(Composed):
@@ -238,14 +245,14 @@ def _spiked(measure: Measure, w: Real, places: list[Real], domain: Domain, prior
     keys = [key_of(at) for at in places]
     elsewhere = measure.with_points([(at, ZERO) for at in places], domain)
     if left != 0:
-        if elsewhere.is_empty():
+        points = measure.points
+        removed = [points[k].weight if k in points else elsewhere.points[k].hidden for k in keys]
+        rest = ZERO if elsewhere.is_empty() else 1 - add_all(removed)
+        if rest == 0:
             raise DomainError(f"{prior} is undefined here: no mass lies off the spike")
         if not isinstance(measure.population.top, fmpq):
             domain.assume(fmpq(len(places)), "<=", measure.population.top)
-        points = measure.points
-        left /= 1 - add_all(
-            points[k].weight if k in points else elsewhere.points[k].hidden for k in keys
-        )
+        left = left / rest if prior.allows_everything() else divide(left, rest)
     scaled = elsewhere.scaled(left)
     spikes = {key: scaled.points[key]._replace(weight=w) for key in keys}
     return Measure(scaled.population, scaled.bands, scaled.points | spikes)
@@ -257,4 +264,4 @@ reference_law = spike(HALF, reference).named("reference_law")
 uniform_law = spike(HALF, uniform).named("uniform_law")
 haldane = Haldane().named("haldane")
 laplace, jeffreys = uniform, reference
-perks = reference.named("perks")
+perks = Perks(HALF, HALF).named("perks")

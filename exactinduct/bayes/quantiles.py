@@ -28,6 +28,11 @@ def quantile(measure: Measure, q: fmpq) -> Real:
             excess = cdf(place) - q
             if sign(excess) >= 0 and sign(excess - measure.at(place) / measure.between()) < 0:
                 return place
+        # Past the end of a band the cdf may stay level, and only that end is the least.
+        for band in measure.bands:
+            first, last = rationals("a quantile", *measure.span(band))
+            if first < last and not sign(cdf(last) - q):
+                return last
         return Term("root", Proportion(cdf, q, tuple(_guesses(measure, q, None))))
     r, size = rationals(
         "a quantile", measure.population.r, measure.population.N - measure.population.n

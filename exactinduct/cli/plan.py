@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     size, level = Domain().size(arguments.N), read_level(arguments.level)
     (tolerated,) = rationals("--tolerated", read(arguments.tolerated))
-    if isinstance(size, fmpq) and 0 < tolerated < 1:
+    if isinstance(size, fmpq) and (0 < tolerated < 1 or "%" in arguments.tolerated):
         tolerated = fmpq((tolerated * size).floor())
     rounding = rounding_of(arguments, DEFAULT_ROUNDING)
     options = {"tolerated": tolerated, "failures": arguments.failures, "rate": arguments.rate}
@@ -95,6 +95,6 @@ def _record(name: str, plan: Plan | None, rounding: Rounding | None) -> dict[str
         "failures": str(plan.failures),
         "before": None if plan.before is None else number_text(plan.before, rounding),
         "at_n": number_text(plan.at_n, rounding),
-        "passes_to": str(fmpq(plan.passes_to)),
+        "passes_to": describe(plan.passes_to),
         "relapse": plan.relapse and [str(fmpq(end)) for end in plan.relapse],
     }

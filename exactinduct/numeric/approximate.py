@@ -36,6 +36,10 @@ class Approximate(Arithmetic, ABC):
     def around(self, middle: int | fmpq, radius: int | fmpq, places: int) -> Element:
         """A number known to lie within radius/2**places of middle/2**places."""
 
+    @abstractmethod
+    def unknown(self) -> Element:
+        """Give up at this precision."""
+
     def tail(self, tail: Tail, may_decline: bool = True) -> Element:
         multiple = tail.multiple(self.bits, may_decline)
         if multiple is None:
@@ -49,6 +53,9 @@ class Approximate(Arithmetic, ABC):
         return self.around((lower + upper) / 2, (upper - lower) / 2, 0)
 
     def general_rising(self, x: Element, k: Element) -> Element:
+        if isinstance(x, fmpq) and x.q == 1 and x <= 0:
+            # At a pole all depends on whether k is an integer, which only exact arithmetic sees.
+            return self.unknown()
         return self.divide(self.gamma(self.add(x, k)), self.gamma(x))
 
     def general_binomial(self, x: Element, k: Element) -> Element:

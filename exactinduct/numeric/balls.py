@@ -50,6 +50,9 @@ class Balls(Approximate):
     def around(self, middle: int | fmpq, radius: int | fmpq, places: int) -> arb:
         return (arb(middle) + arb(0, arb(radius).upper())) * arb((1, -places))
 
+    def unknown(self) -> arb:
+        return arb.nan()
+
     def pi(self) -> arb:
         return arb.pi()
 

@@ -1,6 +1,7 @@
 """mpmath's floating point, in a private context, with an estimate of its own error."""
 
 from collections.abc import Sequence
+from math import ceil, log2
 from typing import Any
 
 import mpmath
@@ -36,15 +37,15 @@ class Floats(Approximate):
         number, lost = result
         mantissa, exponent = number.man_exp
         middle = arb((int(mantissa) if number > 0 else -int(mantissa), int(exponent)))
-        return middle * arb(1, arb((self.steps + 16, lost - self.bits)))
+        return middle * arb(1, arb((16, ceil(lost) - self.bits)))
 
-    def _float(self, element: Element) -> tuple[Any, int]:
+    def _float(self, element: Element) -> tuple[Any, float]:
         if isinstance(element, fmpq):
             return self.context.mpf(int(element.p)) / int(element.q), 0
-        pair: tuple[Any, int] = element
+        pair: tuple[Any, float] = element
         return pair
 
-    def _result(self, number: Any, lost: int) -> tuple[Any, int]:
+    def _result(self, number: Any, lost: float) -> tuple[Any, float]:
         if not number or lost > self.bits - 16:
             raise _NoDigitsLeftError
         return number, max(lost, 0)
@@ -56,8 +57,11 @@ class Floats(Approximate):
         total = self.context.fsum(number for number, _ in pairs)
         if not total:
             raise _NoDigitsLeftError
-        noise = max(self.context.mag(number) + lost for number, lost in pairs)
-        return self._result(total, noise - self.context.mag(total))
+        return self._result(total, _together(*(self._log2(x / total) + lost for x, lost in pairs)))
+
+    def _log2(self, number: Any) -> float:
+        magnitude = max(-2 * self.bits, min(self.context.mag(number), 2 * self.bits))
+        return log2(abs(number)) if abs(magnitude) < 99 else float(magnitude)
 
     def subtract(self, left: Element, right: Element) -> Element:
         return self.add(left, self.multiply(fmpq(-1), right))
@@ -68,7 +72,7 @@ class Floats(Approximate):
         if isinstance(left, fmpq) and isinstance(right, fmpq):
             return left * right
         (x, x_lost), (y, y_lost) = self._float(left), self._float(right)
-        return x * y, max(x_lost, y_lost)
+        return self._result(x * y, _together(x_lost, y_lost))
 
     def divide(self, numerator: Element, denominator: Element) -> Element:
         if isinstance(denominator, fmpq):
@@ -82,6 +86,9 @@ class Floats(Approximate):
         centre, spread = self._float(fmpq(middle))[0], self._float(fmpq(radius))[0]
         lost = self.bits + self.context.mag(spread / centre) if spread and centre else 0
         return self._result(self.context.ldexp(centre, -places), lost)
+
+    def unknown(self) -> Element:
+        raise _NoDigitsLeftError
 
     def pi(self) -> Element:
         return +self.context.pi, 0
@@ -135,8 +142,14 @@ class Floats(Approximate):
         result, more = self._float(self.value(incomplete_beta(a, b, point)))
         return self._result(result, lost + more + (a + b).ceil().bit_length())
 
-    def _bounded(self, x: Element, what: str) -> tuple[Any, int]:
+    def _bounded(self, x: Element, what: str) -> tuple[Any, float]:
         number, lost = self._float(x)
         if self.context.mag(number) > LARGEST_ARGUMENT_BITS:
             raise too_large_argument(what)
         return number, lost
+
+
+def _together(*lost: float) -> float:
+    """The bits lost to the sum of these errors and one more rounding."""
+    most = max(0, *lost)
+    return most + log2(sum(2 ** (bits - most) for bits in (0, *lost)))

@@ -12,6 +12,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from exactinduct.numeric.exact import FULL_BITS, Exact
+from exactinduct.numeric.rounding import formatted
 
 
 def _lift(value: object) -> fmpq | None:
@@ -74,7 +75,7 @@ class Rational(numbers.Rational):
     __repr__ = __str__
 
     def __format__(self, specification: str) -> str:
-        return format(Fraction(self), specification) if specification else str(self)
+        return formatted(self, specification, lambda rounding: rounding(fmpq(self.p, self.q)))
 
     def _repr_latex_(self) -> str:
         return f"${self.p}$" if self.q == 1 else rf"$\frac{{{self.p}}}{{{self.q}}}$"

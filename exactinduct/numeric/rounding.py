@@ -1,5 +1,6 @@
 """Rounding to decimals: once, from the true value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import floor, log10
@@ -144,6 +145,18 @@ class Rounding:
 
     def _outward(self, value: fmpq | arb) -> Any:
         return value.ceil() if self.direction == "up" else value.floor()
+
+
+def formatted(number: object, specification: str, round_by: Callable[[Rounding], Any]) -> str:
+    """For `format`: `.6f` rounds correctly to six places, and `.6g` to six digits."""
+    padding, point, precision = specification.partition(".")
+    if not point:
+        return format(str(number), specification)
+    count, style = precision[:-1], precision[-1:]
+    if not count.isdecimal() or style not in "fg":
+        raise InputError("format a value as .6f (places) or .6g (digits)")
+    rounding = Rounding(decimals=int(count)) if style == "f" else Rounding(int(count))
+    return format(round_by(rounding).trimmed(), ">" * padding.isdecimal() + padding)
 
 
 @lru_cache(maxsize=256)

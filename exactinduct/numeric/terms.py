@@ -95,7 +95,7 @@ class Linear(Term):
 
 
 class Quotient(Term):
-    """A division that the user wrote. If the divisor cancels, it must still not be zero."""
+    """A division that nothing else guards: if the divisor cancels, it must still not be zero."""
 
     __slots__ = ()
 

@@ -36,9 +36,18 @@ _LARGEST_EVALUATED = 20_000
 
 def to_sympy(node: Expression, symbols: Mapping[str, Any] | None = None) -> Any:
     """`symbols` gives the SymPy symbols to use for variables, by name."""
-    symbols = symbols or {}
-    parts = [to_sympy(child, symbols) for child in tree.children(node)]
-    is_huge = any(map(_is_huge, tree.walk(node)))
+    return _converted(node, symbols or {})[0]
+
+
+def _converted(node: Expression, symbols: Mapping[str, Any]) -> tuple[Any, bool]:
+    """The expression, and whether it holds anything that must stay unevaluated."""
+    below = [_converted(child, symbols) for child in tree.children(node)]
+    parts = [part for part, _ in below]
+    is_huge = any(flag for _, flag in below) or _is_huge(node, parts)
+    return _built(node, parts, symbols, is_huge), is_huge
+
+
+def _built(node: Expression, parts: list[Any], symbols: Mapping[str, Any], is_huge: bool) -> Any:
     match node:
         case tree.Number(value):
             return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
@@ -113,13 +122,20 @@ def from_sympy(expression: Any, depth: int = 0) -> Expression:
     return tree.Call(_NAMES[type(expression)], parts)
 
 
-def _is_huge(node: Expression) -> bool:
+def _is_huge(node: Expression, parts: list[Any]) -> bool:
+    if not parts or not isinstance(parts[-1], sympy.Rational):
+        return False
+    size = abs(parts[-1])
     match node:
-        case tree.Power(_, tree.Number(value)):
-            return bool(abs(value) > _LARGEST_EVALUATED)
-        case tree.Call("gamma" | "factorial" | "rf" | "binomial", [*_, tree.Number(value)]):
-            return bool(abs(value) > _LARGEST_EVALUATED)
-    return False
+        case tree.Power() if parts[0].is_Rational:
+            size *= (max(abs(parts[0].p), parts[0].q).bit_length() + 15) // 16
+        case tree.Call("rf") if not parts[0].is_Rational:
+            size *= 1000
+        case tree.Power() | tree.Call("gamma" | "factorial" | "rf" | "binomial"):
+            pass
+        case _:
+            return False
+    return bool(size > _LARGEST_EVALUATED)
 
 
 def _beta_cdf(a: Any, b: Any, upper: Any, size: Any) -> Any:

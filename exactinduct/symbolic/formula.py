@@ -45,7 +45,7 @@ def formula_of(real: Real) -> Formula:
         Relation(_side(left), operator, _side(right))
         for left, operator, right in _strongest(c for c in conditions if c.operator != "integer")
     ]
-    relations += [Relation(divisor, "!=", tree.Number(ZERO)) for divisor in divisors]
+    relations += [Relation(d, "!=", tree.Number(ZERO)) for d in divisors if tree.free_variables(d)]
     integers = [_side(c.left) for c in conditions if c.operator == "integer"]
     return Formula(expression, tuple(dict.fromkeys(relations)), tuple(dict.fromkeys(integers)))
 

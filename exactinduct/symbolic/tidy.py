@@ -69,12 +69,12 @@ def tidy_with_divisors(real: Real) -> tuple[Expression, list[Expression]]:
         formula = writer.factored(form) if is_form else product(form, [], [])
         shown = _factors(form.bottom)[1] if is_form else []
         cancelled = [
-            writer.expanded(factor)
+            writer.expanded(factor, writer.gamma_base(factor))
             for term in algebra.known
             if isinstance(term, Quotient)
             and isinstance(divisor := algebra.value(term.arguments[1]), Form)
             for factor, _ in _factors(divisor.top)[1]
-            if writer.is_polynomial(factor) and all(factor != other for other, _ in shown)
+            if writer.may_vanish(factor) and all(factor != other for other, _ in shown)
         ]
     except LimitError:
         return spell(real), []
@@ -106,9 +106,9 @@ class _Writer:
         self.atoms = atoms
         self.is_gamma = [isinstance(a, tree.Call) and a.function == "gamma" for a in atoms]
 
-    def is_polynomial(self, polynomial: fmpq_mpoly) -> bool:
-        degrees = zip(self.atoms, polynomial.degrees(), strict=False)
-        return all(isinstance(atom, tree.Variable) for atom, degree in degrees if degree)
+    def may_vanish(self, factor: fmpq_mpoly) -> bool:
+        degrees = zip(self.is_gamma, factor.degrees(), strict=False)
+        return len(factor) > 1 or any(degree and not is_gamma for is_gamma, degree in degrees)
 
     def factored(self, form: Form) -> Expression:
         scale = fmpq(1)
@@ -120,7 +120,7 @@ class _Writer:
             for factor, multiplicity in factors:
                 exponent = direction * int(multiplicity)
                 terms = monomials(factor)
-                base = terms[0][0] if len(terms) == 1 else self._gamma_base(factor)
+                base = terms[0][0] if len(terms) == 1 else self.gamma_base(factor)
                 powers.update({a: e * exponent for a, e in zip(self.atoms, base, strict=False)})
                 if len(terms) > 1:
                     sign = self._leading_sign(factor, base)
@@ -134,7 +134,7 @@ class _Writer:
             powers[self.expanded(-factor if flips else factor, base)] += exponent
         return _monomial(scale, powers)
 
-    def _gamma_base(self, polynomial: fmpq_mpoly) -> tuple[int, ...]:
+    def gamma_base(self, polynomial: fmpq_mpoly) -> tuple[int, ...]:
         """The gamma functions to divide a sum by, so that its terms show as gamma ratios."""
         gammas = [
             tuple(e * flag for e, flag in zip(exponents, self.is_gamma, strict=False))
