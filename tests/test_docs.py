@@ -10,6 +10,7 @@ import pytest
 
 from exactinduct import limits
 from exactinduct.language import vocabulary
+from exactinduct.prover.files import bundled_theorems
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -74,3 +75,9 @@ def test_every_word_and_every_limit_is_documented():
         n for n, value in stated.items() if not any(f"`{n}`" in r and value in r for r in rows)
     ]
     assert missing == []
+
+
+def test_the_map_of_equations_names_real_theorems():
+    named = re.findall(r"`(\w+/[\w-]+)`", (ROOT / "docs" / "equations.md").read_text("utf-8"))
+    assert len(named) > 20
+    assert set(named) - {entry.name for entry in bundled_theorems()} == set()

@@ -1,4 +1,4 @@
-"""The engine's closed forms are tied to the theorems in `proofs/`, so the two cannot drift apart."""
+"""The engine's closed forms are tied to the theorems in `proofs/`, so they cannot drift apart."""
 
 import random
 from fractions import Fraction
