@@ -10,8 +10,9 @@ from exactinduct.cli.progress import reporting
 from exactinduct.cli.status import DONE
 from exactinduct.errors import InputError
 from exactinduct.publish.formats import FORMATS, format_of
+from exactinduct.publish.request import DEFAULT_DIGITS, Expressions
 from exactinduct.publish.schedule import worker_processes
-from exactinduct.publish.table import DEFAULT_DIGITS, Expressions, table
+from exactinduct.publish.table import table
 
 EXAMPLE = """
 exactinduct table "law(reference_law, n, N)" --rows n=1,5,10..50:10 --cols N=100,1e3,inf

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from exactinduct import limits
+from exactinduct.errors import LimitError
+
 # A group in braces, which may hold groups two deep.
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _OPTION = r"(?:\[[^\]\n]{0,80}\])?"
@@ -90,6 +93,13 @@ def latex_to_plain(cell: str) -> str:
     return re.sub(r"\\([A-Za-z]+|.)|[{}$~]", _unescape, cell)
 
 
+def add_cell(row: list[str], text: str, span: int) -> None:
+    """A cell that spans several columns stands in the first, and leaves the others empty."""
+    if len(row) + span > 2 * limits.TABLE_COLUMNS:
+        raise LimitError(f"a row has more than {limits.TABLE_COLUMNS:,} columns")
+    row += [text, *[""] * (span - 1)]
+
+
 def _unescape(match: re.Match[str]) -> str:
     if match[1] is None:
         return " " * (match[0] == "~")
@@ -105,7 +115,7 @@ def _rows(body: str, line: int) -> Iterator[tuple[int, list[str]]]:
             continue
         cell, cell_start = body[cell_start : match.start()], match.end()
         span = _SPAN.search(cell)
-        cells += [latex_to_plain(_SPAN.sub("", cell)), *[""] * (int(span[1]) - 1 if span else 0)]
+        add_cell(cells, latex_to_plain(_SPAN.sub("", cell)), int(span[1]) if span else 1)
         if match[1] != "&":
             row = body[row_start:cell_start]
             yield line + row.count("\n", 0, len(row) - len(row.lstrip())), cells

@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from typing import Any
 
 from exactinduct.errors import InputError
-from exactinduct.files.latex import latex_to_plain
+from exactinduct.files.latex import add_cell, latex_to_plain
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -16,7 +16,7 @@ MARKDOWN_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-:| \t]++$")
 TERMINAL_RULE = re.compile(r"(?m)^ *+-++(?: ++-++)++ *+$")
 _MARKDOWN_CELL = re.compile(r"((?:\\.|[^|\\])*+)\\?(?:\||$)")
 _TYPST_CELL = re.compile(
-    r'(?:colspan: ([0-9]{1,4})[^"$]{0,40})?(?:"((?:\\.|[^"\\])*+)"|\$([^$]*+)\$|\[([^\]\[]*+)\])'
+    r'(?:colspan: ([0-9]{1,4})[^"$]{0,40})?(?:"((?:\\.|[^"\\])*+)"?|\$([^$]*+)\$|\[([^\]\[]*+)\])'
 )
 
 
@@ -67,7 +67,7 @@ def typst_rows(text: str) -> Rows:
             content = re.sub(r'#super\("([^"]*)"\)', r"^\1", content)
             formula = formula.replace("times", "×").replace("oo", "inf")
             cell = formula or re.sub(r"\\(.)", r"\1", string or content)
-            cells += [cell, *[""] * (int(span or 1) - 1)]
+            add_cell(cells, cell, int(span or 1))
         yield number, cells
 
 
@@ -104,30 +104,36 @@ def html_rows(text: str) -> Rows:
         reader.feed(text)
     except (AssertionError, ValueError):
         raise InputError("this is not valid HTML") from None
-    return iter(reader.rows)
+    for line, pieces in reader.rows:
+        cells: list[str] = []
+        for span, parts in pieces:
+            add_cell(cells, "".join(parts), span)
+        yield line, cells
 
 
 class _HtmlReader(HTMLParser):
+    """A row has its line, and each cell's span and pieces of text."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[tuple[int, list[str]]] = []
-        self.column: int | None = None
+        self.rows: list[tuple[int, list[tuple[int, list[str]]]]] = []
+        self.is_in_cell = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "tr":
             self.rows.append((self.getpos()[0], []))
-            self.column = None
+            self.is_in_cell = False
         elif tag in ("td", "th") and self.rows:
-            span = dict(attrs).get("colspan") or "1"
-            self.column = len(self.rows[-1][1])
-            self.rows[-1][1].extend([""] * min(max(int(span), 1), 1000))
+            span = re.match("[0-9]{1,4}", dict(attrs).get("colspan") or "")
+            self.rows[-1][1].append((int(span[0]) if span else 1, []))
+            self.is_in_cell = True
         elif tag in ("sup", "br"):
             self.handle_data("^" if tag == "sup" else " ")
 
     def handle_endtag(self, tag: str) -> None:
         if tag in ("td", "th", "tr", "table"):
-            self.column = None
+            self.is_in_cell = False
 
     def handle_data(self, data: str) -> None:
-        if self.column is not None:
-            self.rows[-1][1][self.column] += data
+        if self.is_in_cell:
+            self.rows[-1][1][-1][1].append(data)

@@ -8,8 +8,9 @@ from exactinduct.bayes.prior import Prior
 from exactinduct.bayes.priors import weights
 from exactinduct.errors import InputError, LimitError
 from exactinduct.files.disk import PathLike
+from exactinduct.files.places import located
 from exactinduct.files.printed import denies_value, is_blank, is_number
-from exactinduct.files.sheet import Row, Sheet, located, read_sheet
+from exactinduct.files.sheet import Row, Sheet, read_sheet
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.terms import ZERO
 from exactinduct.value import Value
@@ -30,7 +31,8 @@ def read_weights(path: PathLike) -> Prior:
     header, rows = _header_and_rows(sheet, _WEIGHT)
     columns = header.filled if header else rows[0].filled
     weight, position = _column(header, _WEIGHT), _column(header, ("r",))
-    if weight is None and len(rows) == 1 and len(rows[0].filled) > 2:
+    is_one_row = len(rows) == 1 and len(rows[0].filled) > 2
+    if is_one_row and weight is None and position is None:
         places = [(rows[0], column) for column in range(rows[0].filled[0], len(rows[0].cells))]
     else:
         if weight is None:

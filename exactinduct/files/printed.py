@@ -21,6 +21,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("−–—‒", "-")
     | {"≥": ">=", "≤": "<=", "…": "...", "’": "'", "\u200b": "", "\ufeff": ""}
 )
+_CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _LOWERED = str.maketrans(_RAISED, "0123456789-+")
 _EXPONENT = r"[-+]?[0-9]{1,30}"
@@ -76,7 +77,7 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = re.sub(f"[{_RAISED}]+", lambda raised: "^" + raised[0].translate(_LOWERED), text)
         text = text.translate(_SIGNS)
-    return " ".join(text.split())
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def is_blank(text: str) -> bool:

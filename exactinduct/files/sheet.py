@@ -3,18 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import NamedTuple
 
 from exactinduct import limits
-from exactinduct.errors import ExactInductError, InputError, LimitError
+from exactinduct.errors import InputError, LimitError
 from exactinduct.files import markup
 from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.latex import is_latex, latex_rows
+from exactinduct.files.places import located
 from exactinduct.files.printed import (
-    AmbiguousNumberError,
     NumberReader,
     is_number,
     marks_shown,
@@ -113,18 +113,6 @@ class Sheet:
 
 def read_sheet(path: PathLike, decimal_mark: str | None = None) -> Sheet:
     return Sheet(read_text(path), "standard input" if str(path) == "-" else str(path), decimal_mark)
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put a place before the message of any error."""
-    try:
-        yield
-    except ExactInductError as error:
-        # The engine's own kinds of error may word their messages themselves.
-        homes = (ExactInductError.__module__, AmbiguousNumberError.__module__)
-        kind = next(kind for kind in type(error).__mro__ if kind.__module__ in homes)
-        raise kind(f"{place}: {error}") from None
 
 
 def _too_many_cells() -> LimitError:

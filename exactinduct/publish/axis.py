@@ -1,7 +1,7 @@
 """A variable and the points that it runs through."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -111,6 +111,14 @@ def spelling(value: Any) -> str:
     return str(value)
 
 
+def require_values(unbound: Collection[str], lack: str = "no value") -> None:
+    """Refuse the first of these variables, which may be a misspelt prior."""
+    if unbound:
+        name = min(unbound)
+        hint = vocabulary.suggestion(name, vocabulary.CONSTANTS) if len(name) > 3 else ""
+        raise InputError(f"{brief(name)} has {'no value' + hint if hint else lack}")
+
+
 def _listed(items: Any) -> list[Any]:
     if not isinstance(items, Iterable):
         return [items]
@@ -160,9 +168,7 @@ def read_point(text: str, bindings: Mapping[str, Any]) -> Point:
 
 def _meaning(text: str, bindings: Mapping[str, Any]) -> Any:
     node = to_tree(text)
-    for name in sorted(tree.free_variables(node) - bindings.keys()):
-        hint = vocabulary.suggestion(name, vocabulary.CONSTANTS)
-        raise InputError(f"{brief(name)} has no value{hint}")
+    require_values(tree.free_variables(node) - bindings.keys())
     value = meaning_of(ModelTranslator(bindings).meaning(node))
     return narrow(value) if isinstance(value, Real) else value
 

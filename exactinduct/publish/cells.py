@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from exactinduct.engine.evaluate import evaluate
 from exactinduct.engine.sweep import Cell, Sweep
 from exactinduct.errors import DomainError, ExactInductError, UndecidedError
-from exactinduct.files.sheet import located
+from exactinduct.files.places import located
 from exactinduct.language import tree, vocabulary
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rounding import Rounded, Rounding

@@ -17,7 +17,8 @@ from exactinduct.numeric.terms import Real
 from exactinduct.publish.axis import AxisSource, Point, point_of
 from exactinduct.publish.drawing import Curve, Look, draw, symbol, words
 from exactinduct.publish.page import number_parts
-from exactinduct.publish.table import Expressions, Table, table
+from exactinduct.publish.request import Expressions
+from exactinduct.publish.table import Table, table
 from exactinduct.value import Number, Value
 
 if TYPE_CHECKING:

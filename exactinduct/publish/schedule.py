@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -24,14 +25,19 @@ _FASTEST_GROWTH = 8
 def computed_rows(
     grid: Grid, axis: Axis, executor: "Executor | None", ahead: int
 ) -> Iterator[tuple[Point, list[str]]]:
-    """Each point with its cells. An executor is given up to `ahead` blocks at a time."""
+    """Each point with its cells. An executor is given up to `ahead` blocks at a time.
+
+    Each block that it is given has a grid of its own, so that threads share nothing.
+    """
     points, size = iter(axis), 1
-    largest = max(1, axis.size // ahead) if executor else axis.size
+    largest = max(1, axis.size // (4 * ahead)) if executor else axis.size
     pending: deque[tuple[list[Point], Future[Block] | None]] = deque()
     try:
         while True:
             while len(pending) < (ahead if executor else 1) and (part := [*islice(points, size)]):
-                pending.append((part, executor.submit(grid.block, part) if executor else None))
+                pending.append(
+                    (part, executor.submit(copy(grid).block, part) if executor else None)
+                )
             if not pending:
                 return
             part, future = pending.popleft()

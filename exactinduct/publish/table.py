@@ -12,24 +12,24 @@ from exactinduct import limits
 from exactinduct.engine.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError
 from exactinduct.files.disk import PathLike, replacing
-from exactinduct.language import tree, vocabulary
-from exactinduct.language.text import to_text
-from exactinduct.numeric.functions import brief
-from exactinduct.numeric.rounding import Rounding
+from exactinduct.language import tree
 from exactinduct.publish import formats
 from exactinduct.publish.axis import Axis, AxisSource, Point, read_axis, spelling
 from exactinduct.publish.cells import Grid, Precision, Series
 from exactinduct.publish.page import Page
+from exactinduct.publish.request import (
+    Counts,
+    Expressions,
+    as_written,
+    check_names,
+    check_size,
+    headings_and_expressions,
+    read_precisions,
+)
 from exactinduct.publish.schedule import computed_rows
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-DEFAULT_DIGITS = 6
-# One expression, a list of them, or a mapping from headings to expressions.
-Expressions = str | Sequence[Any] | Mapping[str, Any]
-# One for the whole table, or one for each column.
-Counts = int | Sequence[int | str] | None
 
 
 def table(
@@ -61,10 +61,10 @@ def table(
     across = None if cols is None else read_axis(cols, bindings)
     headings, given = headings_and_expressions(expressions)
     trees = tuple(map(to_tree, given))
-    _check_names(trees, [down, *filter(None, [across])], bindings)
-    _check_size(down.size, len(trees) * (across.size if across else 1))
+    check_names(trees, [down, *filter(None, [across])], bindings)
+    check_size(down.size, len(trees) * (across.size if across else 1))
     columns = across.size if across and len(trees) == 1 else len(trees)
-    precisions = _precisions(digits, decimals, exact, direction, columns)
+    precisions = read_precisions(digits, decimals, exact, direction, columns)
     if ahead < 1:
         raise InputError("ahead must be at least 1")
     return Table(
@@ -83,12 +83,6 @@ def table(
         ahead=ahead,
         progress=progress,
     )
-
-
-def as_written(expression: Any) -> str:
-    """On one line."""
-    text = expression if isinstance(expression, str) else to_text(to_tree(expression))
-    return " ".join(text.split())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -244,10 +238,9 @@ class Table:
             if self.progress:
                 self.progress(done, total)
             is_empty = is_empty and not any(row[1])
-            if is_empty and done == 1:
-                self._check_definable()
             yield row
         if is_empty:
+            self._check_definable()
             warnings.warn(self.why_empty(), stacklevel=2)
 
     def _check_definable(self) -> None:
@@ -259,56 +252,3 @@ class Table:
                 raise
             except ExactInductError:
                 continue
-
-
-def headings_and_expressions(given: Expressions) -> tuple[tuple[str, ...], list[Any]]:
-    if isinstance(given, Mapping | list | tuple) and not given:
-        raise InputError("give at least one expression")
-    if isinstance(given, Mapping):
-        return tuple(" ".join(str(key).split()) for key in given), [*given.values()]
-    return (), [*given] if isinstance(given, list | tuple) else [given]
-
-
-def _check_names(
-    trees: Sequence[tree.Expression], axes: list[Axis], bindings: Mapping[str, Any]
-) -> None:
-    names = [*bindings, *(axis.name for axis in axes)]
-    for axis in axes:
-        if names.count(axis.name) > 1:
-            raise InputError(f"{axis.name} is given values twice")
-    for name in sorted(frozenset().union(*map(tree.free_variables, trees)).difference(names)):
-        hint = vocabulary.suggestion(name, vocabulary.CONSTANTS) if len(name) > 3 else ""
-        hint = hint or f"; put it on an axis, or give it one with --let {brief(name)}=..."
-        raise InputError(f"{brief(name)} has no value{hint}")
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if rows * columns > limits.TABLE_CELLS:
-        raise LimitError(f"the table has more than {limits.TABLE_CELLS:,} cells")
-    if columns > limits.TABLE_COLUMNS:
-        raise LimitError(f"the table has more than {limits.TABLE_COLUMNS:,} columns")
-
-
-def _precisions(
-    digits: Counts, decimals: Counts, exact: bool, direction: str | Sequence[str], columns: int
-) -> tuple[Precision, ...]:
-    if (digits is not None) + (decimals is not None) + exact > 1:
-        raise InputError("give only one of digits, decimals and exact")
-
-    def spread(name: str, given: Any) -> list[Any]:
-        entries = list(given) if isinstance(given, list | tuple) else [given]
-        if len(entries) not in (1, columns):
-            raise InputError(f"{len(entries)} entries of {name} do not fit {columns} column(s)")
-        return entries * (columns // len(entries))
-
-    def precision(count: Any, way: str) -> Precision:
-        if exact or count == "exact":
-            return Precision(None)
-        if decimals is not None:
-            return Precision(Rounding(None, count, way))
-        return Precision(
-            Rounding(DEFAULT_DIGITS if count is None else count, None, way), not digits
-        )
-
-    counts = spread("digits", digits) if decimals is None else spread("decimals", decimals)
-    return tuple(map(precision, counts, spread("direction", direction)))

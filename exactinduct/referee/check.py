@@ -8,7 +8,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError
 from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.sheet import Sheet, read_sheet
-from exactinduct.publish.table import Expressions
+from exactinduct.publish.request import Expressions
 from exactinduct.referee.numbers import Progress
 from exactinduct.referee.report import Report
 from exactinduct.referee.tables import check_sheet

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exactinduct.engine.evaluate import evaluate, to_tree
-from exactinduct.errors import InputError, LimitError, NotRationalError
+from exactinduct.errors import LimitError, NotRationalError
 from exactinduct.files.printed import Printed
-from exactinduct.language import tree, vocabulary
-from exactinduct.numeric.functions import brief
+from exactinduct.language import tree
 from exactinduct.numeric.rounding import Rounded, Rounding
-from exactinduct.publish.axis import Point
-from exactinduct.publish.table import as_written
+from exactinduct.publish.axis import Point, require_values
+from exactinduct.publish.request import as_written
 from exactinduct.value import DEFAULT_DIGITS, Value
 
 _SIGNS_ALLOWED = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
@@ -47,9 +46,7 @@ class Entry(NamedTuple):
         return {name: point.value for name, point in self.setting.items()}
 
     def value(self) -> Value:
-        for name in sorted(self.formula.variables - self.setting.keys()):
-            hint = vocabulary.suggestion(name, vocabulary.CONSTANTS) if len(name) > 3 else ""
-            raise InputError(f"{brief(name)} has no value{hint}")
+        require_values(self.formula.variables - self.setting.keys())
         return evaluate(self.formula.tree, self.bindings)
 
 

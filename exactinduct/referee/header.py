@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from exactinduct.errors import ExactInductError, InputError
-from exactinduct.files.printed import is_number, tidy
+from exactinduct.files.printed import is_blank, is_number, tidy
 from exactinduct.files.sheet import Row
 from exactinduct.language import tree, vocabulary
 from exactinduct.numeric.functions import brief
+from exactinduct.publish.axis import require_values
 from exactinduct.referee.entry import Formula, read_formula
 
 NAME = r"[^\W\d_]\w*"
@@ -61,10 +62,12 @@ def read_header(
     if written := _as_table_writes(row, question):
         return written
     points = [column for column in row.filled if is_point(row.cells[column])]
-    has_corner = _CORNER.fullmatch(row.cells[row.filled[0]]) and len(row.filled) > 1
-    if points and (has_corner or not any(cell.lower() in _VALUE for cell in row.cells)):
+    has_value = any(_PERCENT.sub("", cell).lower() in _VALUE for cell in row.cells)
+    has_corner = _CORNER.fullmatch(row.cells[row.filled[0]])
+    is_listing = has_value or question.headings or question.formulas[1:]
+    if points and (has_corner or not is_listing):
         return _grid(row, above, below, points[0], question)
-    return None if points else _listing(row, question)
+    return _listing(row, question) if has_value or not any(map(is_number, row.cells)) else None
 
 
 def is_infinite(cell: str) -> bool:
@@ -96,33 +99,44 @@ def _as_table_writes(row: Row, question: Question) -> Header | None:
 def _grid(
     row: Row, above: Row | None, below: Row | None, start: int, question: Question
 ) -> Header | None:
-    over = above if above and not any(map(is_point, above.cells)) else Row(0, [])
-    stubs = {column: row.cell(column) or over.cell(column) for column in range(start)}
-    spanners = [over.cells[column] for column in over.filled if column >= start]
-    named = re.match(rf"({NAME}) ?=", row.cells[start])
-    across = named[1] if named else _spanned(spanners, question.variables)
-    corner = _CORNER.fullmatch(stubs.get(start - 1, ""))
-    if corner:
-        stubs[start - 1], across = corner.groups()
-    if across and len(question.formulas) != 1:
-        raise InputError("a grid needs one formula; give it with --formula")
+    """The headings from column `start` on are points. Those before it are variables."""
+    stubs, across, corner = _axes(row, above, start, question.variables)
+    if len(question.formulas) != 1:
+        if across:
+            raise InputError("a grid needs one formula; give it with --formula")
+        return None
     keys = _keys(stubs, question.variables)
     missing = question.variables - keys.keys() - set(question.bound) - {across}
+    is_on_its_side = below is not None and not is_point(below.cell(start - 1))
     if start and not stubs[start - 1] and across and len(missing) == 1:
         keys[min(missing)], missing = start - 1, frozenset()
     elif keys and not across and len(missing) == 1:
         across, missing = min(missing), frozenset()
-    elif len(keys) == 1 and not across and below and not is_point(below.cell(start - 1)):
+    elif len(keys) == 1 and not across and is_on_its_side:
         across, keys = next(iter(keys)), {}
-    elif not keys and not corner and across not in question.variables:
-        return None
-    if len(question.formulas) != 1:
+    elif not keys and corner is None and across not in question.variables:
         return None
     if across in keys:
         raise InputError(f"{across} stands on both axes; n and N are different variables")
     _require_none(missing)
-    values = {column: question.formulas[0] for column in row.filled if column >= start}
-    return Header(row, keys, values, across or "column")
+    # A mistyped point just after the variables heads a column too, which must not be lost.
+    last = max(keys.values(), default=start - 1) if corner is None else corner
+    values = {column: question.formulas[0] for column in row.filled if column > last}
+    return Header(row, keys, values, across or "the heading")
+
+
+def _axes(
+    row: Row, above: Row | None, start: int, variables: Collection[str]
+) -> tuple[dict[int, str], str | None, int | None]:
+    """The headings before `start`, the variable across if it is named, and any corner's column."""
+    over = above if above and not any(map(is_point, above.cells)) else Row(0, [])
+    stubs = {column: row.cell(column) or over.cell(column) for column in range(start)}
+    for column, heading in stubs.items():
+        if (corner := _CORNER.fullmatch(heading)) and not is_blank(heading):
+            return stubs | {column: corner[1]}, corner[2], column
+    named = re.match(rf"({NAME}) ?=", row.cells[start])
+    spanners = [over.cells[column] for column in over.filled if column >= start]
+    return stubs, named[1] if named else _spanned(spanners, variables), None
 
 
 def _spanned(spanners: list[str], variables: Collection[str]) -> str | None:
@@ -227,7 +241,4 @@ def _variable_named(heading: str, variables: Collection[str]) -> str | None:
 
 
 def _require_none(missing: frozenset[str]) -> None:
-    for name in sorted(missing):
-        hint = vocabulary.suggestion(name, vocabulary.CONSTANTS) if len(name) > 3 else ""
-        hint = hint or f"; letter case matters, and --let {brief(name)}=... gives a fixed value"
-        raise InputError(f"the formula's {brief(name)} has no column{hint}")
+    require_values(missing, "no column; letter case matters, and --let gives a fixed value")

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from exactinduct.errors import InputError
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError
+from exactinduct.files.places import located
 from exactinduct.files.printed import NumberReader, Printed, denies_value, is_blank, is_number
-from exactinduct.files.sheet import Row, Sheet, located
+from exactinduct.files.sheet import Row, Sheet
 from exactinduct.language import vocabulary
 from exactinduct.numeric.functions import brief
 from exactinduct.publish.axis import Point, point_of, read_point
@@ -27,6 +29,10 @@ def entries_of(
     sheet: Sheet, question: Question, fixed: Mapping[str, Point], directions: Sequence[str]
 ) -> Contents:
     """A sheet may hold several tables, each under a header of its own."""
+    width = max(len(row.cells) for row in sheet.rows)
+    if width > limits.TABLE_COLUMNS + 2 or width * len(sheet.rows) > limits.FILE_CELLS:
+        sizes = f"{limits.TABLE_COLUMNS:,} columns or {limits.FILE_CELLS:,} cells"
+        raise LimitError(f"{sheet.name} has more than {sizes}")
     entries, cells = [], 0
     for header, rows in _tables(sheet, question):
         body = _Body(sheet, header, rows, fixed, directions)
@@ -42,7 +48,7 @@ def _tables(sheet: Sheet, question: Question) -> list[tuple[Header, list[Row]]]:
     for above, row, below in zip(neighbours, sheet.rows, neighbours[2:], strict=False):
         last = tables[-1][0] if tables else None
         header = None
-        if last is None or not _is_plainly_data(row, last):
+        if last is None or row.cells == last.row.cells or not _is_plainly_data(row, last):
             try:
                 header = read_header(row, above, below, question)
             except InputError as error:

@@ -8,8 +8,9 @@ from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
+from exactinduct.files.places import located
 from exactinduct.files.printed import NumberReader, denies_value, tidy
-from exactinduct.files.sheet import located, read_sheet
+from exactinduct.files.sheet import read_sheet
 from exactinduct.language.vocabulary import suggestion
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rounding import Rounding

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactinduct.engine.sweep import Sweep
 from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError
-from exactinduct.files.sheet import located
+from exactinduct.files.places import located
 from exactinduct.numeric.rounding import Rounded
 from exactinduct.referee.causes import likely_causes
 from exactinduct.referee.entry import Entry, correct_text, fits, is_same, rounding_of

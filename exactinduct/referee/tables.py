@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactinduct.errors import InputError
-from exactinduct.files.sheet import Sheet, located
+from exactinduct.files.places import located
+from exactinduct.files.sheet import Sheet
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.publish.axis import point_of
-from exactinduct.publish.table import Expressions, headings_and_expressions
+from exactinduct.publish.request import Expressions, headings_and_expressions
 from exactinduct.referee.entry import read_formula
 from exactinduct.referee.header import Question
 from exactinduct.referee.layout import entries_of

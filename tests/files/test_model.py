@@ -47,6 +47,7 @@ def test_weights_as_people_save_them(saved, text):
         ("R,weight\n0,1\n1.5,2\n", "not a whole number"),
         ('R,weight\n0,1\n1,"1,000"\n', "line 3, column 2: '1,000' is ambiguous"),
         ("R,weight\n0,0,5\n1,0,5\n", "under no heading"),
+        ("R,belief\n0,1,2\n", "under no heading"),
         ("weight\n0,5\n0,5\n", "more cells"),
         ("weight\n1\n> 2\n", "not an exact number"),
         ("weight\n0\n0\n", "all zero"),

@@ -126,6 +126,10 @@ def test_a_data_frame_keeps_every_digit():
     assert listed.to_pandas(float)["n"].tolist() == [1.0, 1.0, 3.0, 3.0]
 
 
+def test_a_blank_first_row_is_no_error():
+    assert values("prior(weights(1, 3), 1, N)", "N=0..2", exact=True) == [[""], ["3/4"], [""]]
+
+
 def test_an_empty_table_says_why():
     with pytest.warns(UserWarning, match="at n = 5, N = 2: n = 5 exceeds"):
         assert values(LAW, "n=5,6", "N=2") == [[""], [""]]

@@ -37,7 +37,7 @@ def test_exactly_the_wrong_published_numbers_are_flagged():
         ("level/7", ("level=0.9,1/3,1.125,-sqrt(2)",), {}),
         (["law(uniform, n, N)", "-n/N"], ("n=1,9", "N=8,1e8"), {"direction": ["down", "up"]}),
         ({"lower (%)": "n/7", "upper": "n/3"}, ("n=0", "N=1,2"), {"decimals": ["exact", 2]}),
-        (["2*n", "1/3", "n"], ("n=1..3",), {}),
+        (["2*n", "1/3", "n"], ("n=1..50",), {"caption": "Long"}),
     ],
 )
 def test_what_is_written_is_read_back(format, expressions, axes, options):
@@ -88,6 +88,19 @@ def test_tables_as_people_save_them(tmp_path, text):
     ]
 
 
+def test_columns_may_be_named_after_priors():
+    text = "n,uniform,reference\n1,2/3,3/4\n"
+    formulas = [f"succession({prior}, n, n, 9)" for prior in ("uniform", "reference")]
+    for asked, count in [
+        (formulas, 2),
+        ("succession(P, n, n, 9)", 2),
+        ({"Reference": formulas[1]}, 1),
+    ]:
+        report = check(text, asked)
+        assert (report.checked, report.wrong) == (count, [])
+    assert check("n,value,reference\n1,2/3,Broad 1918\n", formulas[0]).checked == 1
+
+
 def test_a_table_may_lie_on_its_side():
     report = check(
         "n,1,2,3\nprobability,2/3,3/4,5/6\n", "succession(uniform, n, n, N)", let={"N": 9}
@@ -106,6 +119,9 @@ def test_a_table_may_lie_on_its_side():
         ("n,N,value\n5,9,0.9\n,9,0.9\n", "line 3, column 1: the value of n is missing"),
         ("n\\N,9\n5,0.9\nl0,0.9\n", "line 3, column 1: 'l0' is not a value of n"),
         ("n\\N,9,1O\n5,0.9,0.9\n", "line 1, column 3"),
+        ("n\\N,1O,9\n5,0.9,0.9\n", "line 1, column 2"),
+        ("n,1O,9\n5,0.9,0.9\n", "line 1, column 2"),
+        ("n\\N,,9\n5,0.9,0.9\n", "line 2, column 2: .* no heading"),
         ("N,N,VALUE\n5,9,0.9\n", "two columns are headed N"),
         ("n,size,value\n5,9,0.9\n", "N has no column"),
         ("n,N\n5,9\n", "no column is headed value"),
