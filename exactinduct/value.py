@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, fmpq, fmpz
 
 from exactinduct.errors import InexactError, InputError, LimitError, NotRationalError
+from exactinduct.language.latex import number_to_latex, words_to_latex
 from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import free_variables
@@ -200,8 +201,7 @@ class Value:
         """LaTeX mathematics, with any conditions."""
         if self.variables or self._short() is not None:
             return self.formula().latex()
-        mantissa, _, exponent = self.decimal().partition("E")
-        return rf"\approx {mantissa}" + (rf" \times 10^{{{exponent.lstrip('+')}}}" * bool(exponent))
+        return r"\approx " + number_to_latex(self.decimal())
 
     def _short(self) -> fmpq | None:
         value = quick_exact(self._real)
@@ -229,8 +229,6 @@ class Value:
         return int(rounded.mantissa) if decimals is None else Value(to_real(str(rounded)))
 
     def _repr_latex_(self) -> str:
-        from exactinduct.language.latex import words_to_latex
-
         return f"${self.latex()}" + (
             rf"\quad {words_to_latex(self.statement)}$" if self.statement else "$"
         )
@@ -263,7 +261,8 @@ class Value:
     def __hash__(self) -> int:
         if self.variables:
             simplest = self.formula().expression
-            return hash(tuple(sorted(free_variables(simplest))))
+            names = free_variables(simplest)
+            return hash(names or Value(Translator({}).number(simplest)))
         try:
             return hash(self.exact())
         except (LimitError, NotRationalError):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import Any
 
 from flint import fmpq
@@ -19,6 +19,7 @@ from exactinduct.language.latex import words_to_latex
 from exactinduct.language.vocabulary import suggestion
 from exactinduct.numeric.functions import is_zero
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all
+from exactinduct.numeric.translate import variables_within
 from exactinduct.value import Number, Value, describe
 
 # Counts by name, or in order, which names the categories 1, 2, ..., K.
@@ -33,6 +34,10 @@ class dirichlet(Frozen):
 
     def __init__(self, *weights: Number) -> None:
         self._set(weights=tuple(map(read, weights)))
+
+    @property
+    def free_variables(self) -> frozenset[Hashable]:
+        return variables_within(self.weights)
 
     def _identity(self) -> tuple[Any, ...]:
         return tuple(map(Value, self.weights))
@@ -59,6 +64,8 @@ class Categories(Frozen):
     def __init__(
         self, counts: Counts, N: Number, prior: Prior | dirichlet = priors.uniform
     ) -> None:
+        if isinstance(counts, str | Set) or not isinstance(counts, Iterable):
+            raise InputError("give the counts as a list, or as a mapping from names")
         named = dict(counts) if isinstance(counts, Mapping) else dict(enumerate(counts, 1))
         if len(named) < 2:
             raise InputError("give the counts of at least two categories")
@@ -133,9 +140,9 @@ class Categories(Frozen):
 
     def _index(self, name: Hashable) -> int:
         if name not in self.names:
-            hint = suggestion(str(name), map(str, self.names))
+            hint = suggestion(describe(name), map(str, self.names))
             raise InputError(
-                f"no category is {name!r}{hint or f'; they are {_listed(self.names)}'}"
+                f"no category is {describe(name)}{hint or f'; they are {_listed(self.names)}'}"
             )
         return self.names.index(name)
 

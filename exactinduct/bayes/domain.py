@@ -20,7 +20,8 @@ class NoFormulaError(InputError):
 def is_infinite(number: Number) -> bool:
     if isinstance(number, str):
         return number.strip() in ("inf", "oo", "∞")
-    return type(number) is not int and not isinstance(number, Value) and bool(number == inf)
+    is_sympy = getattr(number, "is_infinite", None) is True
+    return (is_sympy or isinstance(number, float)) and bool(number == inf)
 
 
 def read(number: Number) -> Real:

@@ -10,12 +10,15 @@ from exactinduct.numeric.decide import exact_fraction
 from exactinduct.numeric.exact import quick_exact
 from exactinduct.numeric.terms import ZERO, Real
 
+# What one entry takes in memory, however short its fraction.
+_LEAST_BITS_HELD = 670
+
 
 def exact_masses(measure: Measure) -> dict[int, fmpq]:
     """The probability of each R from r to N - n + r."""
     population = measure.population
     r, highest = map(int, rationals("a whole distribution", population.lowest, population.highest))
-    _check_size(highest - r + 1, 64)
+    _check_size(highest - r + 1, _LEAST_BITS_HELD)
     total = _exactly(measure.between())
     masses = dict.fromkeys(range(r, highest + 1), ZERO)
     for band in measure.bands:

@@ -159,7 +159,7 @@ def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
         expected = (
             f"{describe(schedule.count)} failures"
             if rate is None
-            else f"failures at the rate {schedule.rate}"
+            else f"failures at the rate {describe(schedule.rate)}"
         )
         raise test.unreachable(expected)
     earlier = schedule.failures(n - 1)

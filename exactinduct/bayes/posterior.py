@@ -56,7 +56,7 @@ class Posterior(Frozen):
         size = domain.size(N)
         r, n = domain.sample(r, n, size)
         if not prior.is_proper:
-            problem = f"under {prior} the posterior is proper only for 0 < r < n"
+            problem = "under Haldane's prior the posterior is proper only for 0 < r < n"
             domain.require(ZERO, "<", r, problem)
             domain.require(r, "<", n, problem)
         measure = prior.measure(population_of(size), domain).updated(r, n, up_to_scale=True)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import Any
 
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.bayes.domain import Domain, is_infinite, read
+from exactinduct.bayes.domain import Domain, is_infinite, rationals, read
 from exactinduct.bayes.measure import Band, Measure, key_of, mix
 from exactinduct.bayes.population import Finite, Population
 from exactinduct.bayes.posterior import proper_measure
 from exactinduct.bayes.prior import Prior
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all, divide
+from exactinduct.numeric.translate import variables_within
 from exactinduct.value import Number, Value, describe
 
 _ARGUMENTS_SHOWN = 12
@@ -23,10 +24,12 @@ _ARGUMENTS_SHOWN = 12
 class Composed(Prior):
     """A prior known by a function's name and its arguments, or by a name of its own."""
 
-    __slots__ = ("_arguments", "_depth", "_name")
+    __slots__ = ("_arguments", "_depth", "_name", "_parts", "free_variables")
     function: str
     _arguments: tuple[Any, ...]
     _depth: int
+    _parts: int
+    free_variables: frozenset[Hashable]
     _name: str | None
 
     def __init__(self, *arguments: Any) -> None:
@@ -34,6 +37,10 @@ class Composed(Prior):
         depth = 1 + max((part._depth for part in parts), default=0)
         if depth > limits.NESTING:
             raise LimitError(f"priors are nested more than {limits.NESTING} deep")
+        count = 1 + sum(part._parts for part in parts)
+        if count > limits.PRIOR_PARTS:
+            raise LimitError(f"a prior has more than {limits.PRIOR_PARTS:,} parts")
+        self._set(_parts=count, free_variables=variables_within(arguments))
         self._set(_arguments=arguments, _depth=depth, _name=None, _shortcuts={})
 
     def named(self, name: str) -> Composed:
@@ -191,13 +198,19 @@ class mixture(Composed):
 
 
 class weights(Composed):
-    """Explicit weights for R = 0, 1, ..., N, in proportion. They fix N."""
+    """Explicit weights for R = 0, 1, ..., N, in proportion: in order, or as a mapping from R."""
 
     __slots__ = ()
     function = "weights"
 
     def __init__(self, *values: Any) -> None:
-        if len(values) == 1 and isinstance(values[0], Iterable) and not isinstance(values[0], str):
+        if len(values) == 1 and isinstance(values[0], Mapping):
+            values = _by_position(values[0])
+        elif (
+            len(values) == 1
+            and isinstance(values[0], Iterable)
+            and not isinstance(values[0], str | Set)
+        ):
             values = tuple(values[0])
         if len(values) > limits.PRIOR_WEIGHTS:
             raise LimitError(f"a prior has at most {limits.PRIOR_WEIGHTS:,} explicit weights")
@@ -233,6 +246,14 @@ def _prior(argument: object) -> Prior:
     if not isinstance(argument, Prior):
         raise InputError(f"expected a prior such as reference or beta(1, 2), not {argument}")
     return argument
+
+
+def _by_position(masses: Mapping[Any, Number]) -> tuple[Number, ...]:
+    """The last R fixes N, and an R that is left out has no weight."""
+    found = {int(*rationals("weights", Domain().count("R", R))): w for R, w in masses.items()}
+    return tuple(
+        found.get(R, 0) for R in range(min(max(found, default=0), limits.PRIOR_WEIGHTS) + 1)
+    )
 
 
 def _place(number: Number) -> Real | float:

@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise
 from flint import fmpq
 
 from exactinduct.bayes import shape
+from exactinduct.bayes.domain import rationals
 from exactinduct.bayes.enumeration import exact_masses
 from exactinduct.bayes.measure import Measure
 from exactinduct.bayes.quantiles import quantile
@@ -28,7 +29,10 @@ def shortest_interval(measure: Measure, level: fmpq) -> tuple[int, int]:
         return int(lowest), int(highest)
     unseen = measure.population.highest - measure.population.lowest
     is_small = isinstance(unseen, fmpq) and unseen <= _MOST_ENUMERATED
-    if is_small or len(measure.points) > _MOST_POINTS_SEARCHED:
+    parameters = [x for band in measure.bands for x in rationals("this query", band.a, band.b)]
+    if (is_small and all(x.height_bits() < 64 for x in parameters)) or len(
+        measure.points
+    ) > _MOST_POINTS_SEARCHED:
         return by_enumeration(measure, level)
     return by_search(measure, level)
 

@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"{arguments.level}, with both ends included.")
     if not isinstance(posterior.N, Value):
         print("At N = inf, totals are proportions.")
-    rows = [[record[key] or "none left" for key in ("category", *_COLUMNS)] for record in records]
+    rows = [[record[key] or "n/a" for key in ("category", *_COLUMNS)] for record in records]
     print("\n" + aligned([["category", *_COLUMNS.values()], *rows]) + "\n")
     for key, value in events.items():
         print(f"{value.statement.partition('; ')[0]}: {texts[key]}")

@@ -6,6 +6,7 @@ import sys
 from exactinduct.cli.options import add_let, add_rounding, bindings_of, rounding_of
 from exactinduct.cli.status import DONE
 from exactinduct.engine.evaluate import evaluate
+from exactinduct.language.latex import number_to_latex
 from exactinduct.language.text import to_text
 from exactinduct.numeric.decide import ARITHMETICS
 from exactinduct.numeric.rounding import Rounding
@@ -40,14 +41,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     rounding = rounding_of(arguments, Rounding(DEFAULT_DIGITS))
     value = evaluate(arguments.expression, bindings_of(arguments.let))
-    if value.variables or (arguments.latex and rounding):
+    if value.variables:
         result = _formula(value)
         line = result["latex" if arguments.latex else "symbolic"]
         notes = [result["conditions"] and not arguments.latex and "where " + result["conditions"]]
     else:
         result = _number(value, rounding, arguments)
         line = result.get("exact") or result["decimal"]
-        line = _latex_fraction(line) if arguments.latex else line
+        if arguments.latex:
+            is_chosen = arguments.exact or arguments.digits or arguments.decimals
+            line = result["latex"] = number_to_latex(line) if is_chosen else value.latex()
         notes = [_ROUTES[result["route"]]]
     if arguments.json:
         import json
@@ -84,8 +87,3 @@ def _number(
     is_default = arguments.digits is None and arguments.decimals is None
     whole = value.whole() if is_default and rounded.exponent > 0 else None
     return {"decimal": rounded.trimmed() if whole is None else str(whole), "route": rounded.route}
-
-
-def _latex_fraction(text: str) -> str:
-    top, slash, bottom = text.partition("/")
-    return rf"\frac{{{top}}}{{{bottom}}}" if slash else top

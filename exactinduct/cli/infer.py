@@ -2,16 +2,17 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Callable
 from functools import partial
 
-from exactinduct.bayes.domain import Domain, rationals
+from exactinduct.bayes.domain import Domain, NoFormulaError, rationals
 from exactinduct.bayes.posterior import Posterior, read_level
 from exactinduct.bayes.prior import Prior
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of, whole_number
 from exactinduct.cli.status import DONE
-from exactinduct.errors import InputError
+from exactinduct.errors import InputError, LimitError
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
@@ -91,11 +92,16 @@ def _answers(
     # A lower bound on a proportion stays a bound only if it is rounded down.
     shown = rounding or DEFAULT_ROUNDING
     downward = Rounding(shown.digits, shown.decimals, "down")
+    try:
+        bound = number_text(posterior.quantile(1 - level), downward)
+    except (LimitError, NoFormulaError) as error:
+        print(f"exactinduct: no credible bound under {posterior.prior}: {error}", file=sys.stderr)
+        bound = None
     return {
         "law": probability(posterior.law()),
         "succession": None if is_census else probability(posterior.succession()),
         "mean": number(posterior.mean()),
-        "lower_bound": number_text(posterior.quantile(1 - level), downward),
+        "lower_bound": bound,
     }
 
 
@@ -114,6 +120,6 @@ def _table(
     rows = [["", "N", *map(str, priors)]]
     for key, title in titles.items():
         for size in sizes:
-            cells = [answers[size, index][key] or "none left" for index in range(len(priors))]
+            cells = [answers[size, index][key] or "n/a" for index in range(len(priors))]
             rows.append([title if size == sizes[0] else "", brief(size), *cells])
     return aligned(rows)

@@ -43,10 +43,10 @@ def probability_text(value: Value, rounding: Rounding | None, level: fmpq | None
     side = -1 if shown == 1 else 1
     with suppress(UndecidedError):
         side = (value - shown).sign()
-    places = rounding.digits or rounding.decimals or 1
     if not side:
         return text
     if shown != level:
-        return "> 0." + "9" * places if shown else f"< 0.{1:0{places}}"
+        return rounding.bound(shown == 1)
+    places = rounding.digits or rounding.decimals or 0
     longer = (value.decimal(digits) for digits in range(places + 1, _MOST_DIGITS))
     return next((t for t in longer if to_real(t) != level), f"{'>' if side > 0 else '<'} {text}")

@@ -12,7 +12,7 @@ from exactinduct.bayes.planning import NoSampleSizeError, Plan, classical_plan
 from exactinduct.bayes.posterior import read_level
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of
-from exactinduct.cli.status import DONE
+from exactinduct.cli.status import DONE, WRONG
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 
@@ -52,13 +52,12 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             plans.append((name, planner(level, arguments.N, **options)))
         except NoSampleSizeError:
-            if name == "classical" and not any(plan for _, plan in plans):
-                raise
             plans.append((name, None))
+    status = DONE if any(plan for _, plan in plans) else WRONG
     if arguments.json:
         goal = {"level": str(level), "tolerated": str(tolerated)}
         print(json.dumps(goal | {"plans": [_record(*pair, rounding) for pair in plans]}))
-        return DONE
+        return status
     share = f"a share of {describe(tolerated)}"
     most = share if size is None else f"{describe(tolerated)} of all {describe(size)}"
     print(f"Least sample size n at which Pr(at most {most} fail) >= {Value(level).decimal()},")
@@ -75,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"{name}: every size from {plan.n} to {describe(plan.passes_to)} passes.")
     worst = share if size is None else describe(tolerated + 1)
     print(f"classical: the chance of seeing more failures than expected, were {worst} to fail.")
-    return DONE
+    return status
 
 
 def _row(name: str, plan: Plan | None, rounding: Rounding | None, level: fmpq) -> list[str]:

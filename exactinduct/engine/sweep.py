@@ -25,6 +25,7 @@ from exactinduct.numeric.program import has_open_sum
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.numeric.terms import (
+    HOLDS,
     ONE,
     Linear,
     Real,
@@ -44,12 +45,6 @@ _OPERATORS = {
     "subtract": operator.sub,
     "multiply": operator.mul,
     "divide": operator.truediv,
-}
-_HOLDS: dict[str, Callable[[Element], bool]] = {
-    "<": lambda gap: gap > 0,
-    "<=": lambda gap: gap.p >= 0 if type(gap) is fmpq else gap >= 0,
-    "!=": lambda gap: gap > 0 or gap < 0,
-    "integer": lambda gap: type(gap) is fmpq and gap.q == 1,
 }
 _FAILED = arb.nan()
 _EXTRA_BITS = 24
@@ -124,7 +119,7 @@ class _Trace:
         real = self.real
         self.points = [point if isinstance(point, fmpq) else _FAILED for point in points]
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
-        self.checks = [(c.right - c.left, _HOLDS[c.operator]) for c in conditions_of(real)]
+        self.checks = [(c.right - c.left, HOLDS[c.operator]) for c in conditions_of(real)]
         terms: dict[Term, None] = {}
         for root in (real, *(gap for gap, _ in self.checks)):
             terms |= dict.fromkeys(postorder(root, terms) if isinstance(root, Term) else ())

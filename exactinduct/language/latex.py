@@ -50,6 +50,13 @@ def relations_to_latex(relations: Iterable[Relation]) -> str:
     return r",\ ".join(join_chains(relations, to_latex, _RELATIONS))
 
 
+def number_to_latex(text: str) -> str:
+    """A printed number, such as -1/3 or 1.5E-7."""
+    text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text) if "/" in text else text
+    mantissa, _, exponent = text.partition("E")
+    return mantissa + (rf" \times 10^{{{exponent.lstrip('+')}}}" if exponent else "")
+
+
 def words_to_latex(words: str) -> str:
     """Plain words inside mathematics, in a form that LaTeX and MathJax both show as text."""
     pieces = re.split(r"([^A-Za-z0-9 .,:;()/+=-])", words)

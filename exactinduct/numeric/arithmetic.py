@@ -5,7 +5,8 @@ from typing import Any, Protocol
 
 from flint import fmpq
 
-from exactinduct.errors import DomainError, InputError
+from exactinduct import limits
+from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric import functions
 from exactinduct.numeric.program import Program
 from exactinduct.numeric.ratios import term_ratio
@@ -73,6 +74,11 @@ class Arithmetic:
 
     def quotient(self, top: int, bottom: int) -> Element:
         return fmpq(top, bottom)
+
+    def afford_products(self, bits: int) -> None:
+        """`bits` is the length of all the factors that a sum by term ratio multiplies."""
+        if bits * self.repeats > limits.SUM_FACTOR_BITS:
+            raise LimitError("the sum is too long for terms with such large factors")
 
     def series(self, summand: Summand, lower: int, upper: int) -> Element:
         program = summand.program() if upper - lower >= _SHORTEST_COMPILED_SUM else None

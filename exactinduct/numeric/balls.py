@@ -78,6 +78,7 @@ class Balls(Approximate):
         return arb.gamma_fmpq(x) if self.bits > 1000 else arb(x).gamma()
 
     def general_gamma(self, x: arb) -> arb:
+        self.steps += 200
         return _within_limit(x, "an argument of gamma, factorial or binomial").gamma()
 
     def general_log(self, x: Element) -> arb:

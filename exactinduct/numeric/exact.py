@@ -66,6 +66,10 @@ class Exact(Arithmetic):
         if bits * self.repeats > self.budget * _SUM_ALLOWANCE:
             raise LongSumError(bits * self.repeats)
 
+    def afford_products(self, bits: int) -> None:
+        # The factors seldom cancel to less than this.
+        self.afford(bits // 16)
+
     def checked(self, element: Element) -> Element:
         if isinstance(element, fmpq) and element.height_bits() > 4 * self.budget:
             raise TooLargeError(element.height_bits())

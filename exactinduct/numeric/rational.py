@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
+from exactinduct.language.latex import number_to_latex
 from exactinduct.numeric.exact import FULL_BITS, Exact
 from exactinduct.numeric.rounding import formatted
 
@@ -78,7 +79,7 @@ class Rational(numbers.Rational):
         return formatted(self, specification, lambda rounding: rounding(fmpq(self.p, self.q)))
 
     def _repr_latex_(self) -> str:
-        return f"${self.p}$" if self.q == 1 else rf"$\frac{{{self.p}}}{{{self.q}}}$"
+        return f"${number_to_latex(str(self))}$"
 
     def _sympy_(self) -> Any:
         import sympy

@@ -15,6 +15,7 @@ from exactinduct.numeric.terms import ONE, Linear, Real, Term, variables
 # slope * k + offset, as (slope, offset).
 Factor = tuple[fmpq, fmpq]
 _BLOCK = 48
+_BLOCK_BITS = 20_000
 _MOST_FACTORS = 60
 
 
@@ -46,9 +47,14 @@ class TermRatio:
 
     def multiple(self, arithmetic: Any, first: int, last: int) -> Any:
         """t(first) + ... + t(last), over t(first), by binary splitting."""
+        reach = max(abs(first), abs(last))
+        factors = [*self.top[1], *self.bottom[1], (0, self.top[0]), (0, self.bottom[0])]
+        term_bits = sum((slope * reach + abs(offset)).bit_length() for slope, offset in factors)
+        arithmetic.afford_products((last - first) * term_bits)
+        block = max(1, min(_BLOCK, _BLOCK_BITS // term_bits))
 
         def split(start: int, stop: int) -> tuple[Any, Any]:
-            if stop - start > _BLOCK:
+            if stop - start > block:
                 middle = (start + stop) // 2
                 (p1, s1), (p2, s2) = split(start, middle), split(middle, stop)
                 # The last block's product is never used, and it is the longest.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import floor, log10
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz
@@ -71,6 +72,9 @@ class Rounding:
         name, count, least = (
             ("digits", self.digits, 1) if self.decimals is None else ("decimals", self.decimals, 0)
         )
+        if type(count) is not int and isinstance(count, Integral):
+            count = int(count)
+            object.__setattr__(self, name, count)
         if not isinstance(count, int) or count < least:
             raise InputError(f"{name} must be a whole number, at least {least}")
         if count > limits.DIGITS:
@@ -104,6 +108,12 @@ class Rounding:
             if abs(mantissa) == ceiling:
                 return Rounded(mantissa // 10, exponent, side, False)
         return None
+
+    def bound(self, is_one: bool) -> str:
+        """What is known of a probability that only rounds to 1, or else to 0."""
+        places = self.digits or self.decimals or 0
+        bound = _ten(places) - 1 if is_one else fmpz(1)
+        return f"{'>' if is_one else '<'} {Rounded(bound, -places, 0, True)}"
 
     def each(self, values: list[fmpq | arb]) -> list[Rounded | None]:
         """Round a line of values. Neighbours mostly share an exponent, which is tried first."""

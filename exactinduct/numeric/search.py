@@ -18,6 +18,7 @@ from exactinduct.numeric.decide import sign
 from exactinduct.numeric.terms import Real, Term, flatten
 
 _GUARD_BITS = 32
+_MOST_LEADING_ZEROS = 100_000
 _WIDEST_RANGE_BITS = limits.SEARCH_DIGITS * 10 // 3 + 64
 
 
@@ -101,9 +102,23 @@ class Proportion(NamedTuple):
         return repr((self.probability.func.__name__, self.level, _structure(self.probability.args)))
 
     def bracket(self, bits: int) -> tuple[fmpq, fmpq]:
-        scale = 1 << bits
-        starts = [int((guess * scale).floor()) for guess in self.guesses]
-        k = least_reaching(lambda k: self.probability(fmpq(k, scale)), self.level, 1, scale, starts)
+        lower, upper = self._on_grid(bits, 1 << bits, self.guesses)
+        if upper * (1 << bits // 2) > 1:
+            return lower, upper
+
+        # So small a root would keep few digits on that grid, so its exponent is found first.
+        def at_power(m: int) -> Real:
+            return self.probability(fmpq(1, 1 << -m))
+
+        guesses = (-bits, -4 * bits)
+        zeros = -least_reaching(at_power, self.level, -_MOST_LEADING_ZEROS, 0, guesses)
+        return self._on_grid(zeros + bits, 1 << bits, (fmpq(3, 4 << zeros),))
+
+    def _on_grid(self, places: int, steps: int, guesses: Iterable[fmpq]) -> tuple[fmpq, fmpq]:
+        """Among the first `steps` multiples of 2**-places."""
+        scale = 1 << places
+        starts = [int((guess * scale).floor()) for guess in guesses]
+        k = least_reaching(lambda k: self.probability(fmpq(k, scale)), self.level, 1, steps, starts)
         return fmpq(k - 1, scale), fmpq(k, scale)
 
     def rational(self) -> fmpq | None:

@@ -6,7 +6,7 @@ A formula is ordinary Python over `Real`s. Rationals combine at once; anything e
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -108,6 +108,15 @@ class Condition(NamedTuple):
     right: Real
 
 
+# Whether a condition surely holds, from right - left as a rational or a ball.
+HOLDS: dict[str, Callable[[Any], bool]] = {
+    "<": lambda gap: gap > 0,
+    "<=": lambda gap: gap.p >= 0 if type(gap) is fmpq else gap >= 0,
+    "!=": lambda gap: gap > 0 or gap < 0,
+    "integer": lambda gap: type(gap) is fmpq and gap.q == 1,
+}
+
+
 def variable(key: Hashable) -> Linear:
     """A free variable. `key` is its name, or a SymPy symbol that prints as its name."""
     return Linear({key: ONE}, ZERO)
@@ -173,15 +182,19 @@ def postorder(root: Term, done: Container[Term] = ()) -> list[Term]:
 
 def variables(value: Real) -> frozenset[Hashable]:
     """The free variables of a formula and of its conditions."""
-    if isinstance(value, fmpq):
-        return frozenset()
     found: set[Hashable] = set()
-    for term in postorder(value):
+    seen: set[Term] = set()
+    pending = [value]
+    while pending:
+        term = pending.pop()
+        if not isinstance(term, Term) or term in seen:
+            continue
+        seen.add(term)
+        pending += term.arguments
         if term.operation == "linear":
             found.update(term.arguments[0])
         elif term.operation == "given":
-            for left, _, right in term.arguments[1]:
-                found |= variables(left) | variables(right)
+            pending += (side for left, _, right in term.arguments[1] for side in (left, right))
         elif term.operation == "open_sum":
             (body,), index = term.arguments[:2]
             found |= variables(body) - {index}

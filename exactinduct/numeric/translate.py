@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -132,7 +132,7 @@ class Translator:
         if not all(is_integer(limit) or variables(limit) for limit in (lower, upper)):
             raise DomainError("the limits of a sum must be integers")
         outer = [self._variable(tree.Variable(name)) for name in _outer_names(node)]
-        is_open = any(isinstance(value, Term) and variables(value) for value in outer)
+        is_open = bool(variables_within(outer))
         if isinstance(lower, Term) or isinstance(upper, Term):
             return self._open_sum(node, lower, upper)
         count = int(upper - lower) + 1
@@ -148,24 +148,43 @@ class Translator:
         return add_all(summand(lower + offset) for offset in range(count))
 
     def _open_sum(self, node: tree.Sum, lower: Real, upper: Real) -> Real:
-        values = [value for value in self.bindings.values() if isinstance(value, Term)]
-        taken = _outer_names(node).union(*(map(str, variables(value)) for value in values))
+        taken = _outer_names(node).union(map(str, variables_within(self.bindings.values())))
         index = tree.fresh_name(node.index, taken)
         body = Summand(type(self), self.bindings, node, self.repeats)(variable(index))
         return open_sum(body, index, lower, upper)
 
 
+def variables_within(meanings: Iterable[Any]) -> frozenset[Hashable]:
+    """The free variables of reals, of lists of them, and of priors."""
+    found: frozenset[Hashable] = frozenset()
+    for meaning in meanings:
+        if isinstance(meaning, Term):
+            found |= variables(meaning)
+        elif isinstance(meaning, tuple):
+            found |= variables_within(meaning)
+        elif not isinstance(meaning, fmpq):
+            found |= getattr(meaning, "free_variables", frozenset())
+    return found
+
+
 def open_sum(body: Real, index: str, lower: Real, upper: Real) -> Real:
-    """A sum with free variables. What its term assumes of the index must hold at both ends."""
+    """A sum with free variables. A linear bound on the index holds if it holds at both ends."""
 
     def at(side: Real, end: Real) -> Real:
         slope = side.arguments[0].get(index) if isinstance(side, Linear) else None
         return side if slope is None else side - variable(index) * slope + end * slope
 
     conditions = [Condition(lower - 1, "<=", upper)]
-    for left, operator, right in conditions_of(body):
-        ends = [Condition(at(left, end), operator, at(right, end)) for end in (lower, upper)]
-        conditions += [c for c in ends if index not in variables(c.left) | variables(c.right)]
+    for condition in conditions_of(body):
+        left, operator, right = condition
+        bound = [side for side in (left, right) if index in variables(side)]
+        if not bound:
+            conditions.append(condition)
+            continue
+        if operator == "!=" or not all(isinstance(side, Linear) for side in bound):
+            raise InputError(f"no one formula holds for every {index} in the sum; give numbers")
+        ends = (lower, lower + 1) if operator == "integer" else (lower, upper)
+        conditions += [Condition(at(left, end), operator, at(right, end)) for end in ends]
     return given(Term("open_sum", (body,), index, lower, upper), conditions)
 
 

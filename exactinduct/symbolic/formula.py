@@ -9,7 +9,7 @@ from exactinduct.language import tree
 from exactinduct.language.latex import relations_to_latex, to_latex
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.numeric.terms import ZERO, Condition, Linear, Real, conditions_of, variables
+from exactinduct.numeric.terms import HOLDS, ZERO, Condition, Linear, Real, conditions_of
 from exactinduct.symbolic.spell import spell
 from exactinduct.symbolic.tidy import tidy, tidy_with_divisors
 
@@ -40,7 +40,7 @@ class Formula(NamedTuple):
 
 def formula_of(real: Real) -> Formula:
     expression, divisors = tidy_with_divisors(real)
-    conditions = [c for c in conditions_of(real) if variables(c.left - c.right)]
+    conditions = [c for c in conditions_of(real) if not _plainly_holds(c)]
     relations = [
         Relation(_side(left), operator, _side(right))
         for left, operator, right in _strongest(c for c in conditions if c.operator != "integer")
@@ -48,6 +48,11 @@ def formula_of(real: Real) -> Formula:
     relations += [Relation(d, "!=", tree.Number(ZERO)) for d in divisors if tree.free_variables(d)]
     integers = [_side(c.left) for c in conditions if c.operator == "integer"]
     return Formula(expression, tuple(dict.fromkeys(relations)), tuple(dict.fromkeys(integers)))
+
+
+def _plainly_holds(condition: Condition) -> bool:
+    gap = condition.right - condition.left
+    return isinstance(gap, fmpq) and HOLDS[condition.operator](gap)
 
 
 def _side(real: Real) -> Expression:

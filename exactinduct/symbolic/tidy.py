@@ -27,6 +27,7 @@ from exactinduct.symbolic.spell import addition, product, spell, spell_operation
 
 _EXPANDED_BITS = 256
 _MOST_TERMS = 400
+_DEEPEST = 4
 _HIGHEST_DEGREE = 60
 _ROOT_PI = tree.Call("gamma", (tree.Number(HALF),))
 
@@ -36,8 +37,9 @@ class OpenAlgebra(Algebra):
 
     near = 20
 
-    def __init__(self) -> None:
+    def __init__(self, depth: int) -> None:
         super().__init__(_EXPANDED_BITS, 64 * QUICK_BITS)
+        self.depth = depth
 
     def is_sure(self, real: Real) -> bool:
         return bool(variables(real)) or super().is_sure(real)
@@ -51,20 +53,21 @@ class OpenAlgebra(Algebra):
 
     def open_sum(self, body: tuple[Real], index: str, lower: Element, upper: Element) -> Element:
         ends = [end.term() if isinstance(end, Form) else end for end in (lower, upper)]
-        key = to_text(tidy(body[0])), index, repr((lower, upper))
+        key = to_text(tidy(body[0], self.depth + 1)), index, repr((lower, upper))
         return self.atoms.get(key, Term("open_sum", body, index, *ends))
 
 
-def tidy(real: Real) -> Expression:
-    return tidy_with_divisors(real)[0]
+def tidy(real: Real, depth: int = 0) -> Expression:
+    """Each level of nesting multiplies the work, so the deepest parts are left as they are."""
+    return tidy_with_divisors(real, depth)[0] if depth < _DEEPEST else spell(real)
 
 
-def tidy_with_divisors(real: Real) -> tuple[Expression, list[Expression]]:
+def tidy_with_divisors(real: Real, depth: int = 0) -> tuple[Expression, list[Expression]]:
     """The tidy formula, and the divisors that cancelled out of it, which must not vanish."""
-    algebra = OpenAlgebra()
+    algebra = OpenAlgebra(depth)
     try:
         form = algebra.value(real)
-        writer = _Writer([_spell_atom(atom) for atom in algebra.atoms.terms])
+        writer = _Writer([_spell_atom(atom, depth + 1) for atom in algebra.atoms.terms])
         is_form = isinstance(form, Form)
         formula = writer.factored(form) if is_form else product(form, [], [])
         shown = _factors(form.bottom)[1] if is_form else []
@@ -81,18 +84,18 @@ def tidy_with_divisors(real: Real) -> tuple[Expression, list[Expression]]:
     return formula, cancelled
 
 
-def _spell_atom(atom: Term) -> Expression:
+def _spell_atom(atom: Term, depth: int) -> Expression:
     if atom.operation == "open_sum":
         (body,), index, lower, upper = atom.arguments
-        return tree.Sum(tidy(body), index, _argument(lower), _argument(upper))
-    arguments = [_argument(a) if isinstance(a, Real) else a for a in atom.arguments]
+        return tree.Sum(tidy(body, depth), index, _argument(lower, depth), _argument(upper, depth))
+    arguments = [_argument(a, depth) if isinstance(a, Real) else a for a in atom.arguments]
     return spell(atom) if atom.operation == "linear" else spell_operation(atom.operation, arguments)
 
 
-def _argument(real: Real) -> Expression:
+def _argument(real: Real, depth: int) -> Expression:
     """Arguments read best multiplied out: N + 1/2, not (2*N + 1)/2."""
     is_plain = isinstance(real, fmpq) or real.operation == "linear"
-    return spell(real) if is_plain else tidy(real)
+    return spell(real) if is_plain else tidy(real, depth)
 
 
 def _factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:

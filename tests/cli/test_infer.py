@@ -35,3 +35,14 @@ def test_bad_input(cli, words, cause):
     result = cli("infer", "-n", 55, *words)
     assert (result.status, result.out) == (2, "")
     assert cause in result.err
+
+
+def test_a_bound_at_no_places_is_still_true(cli):
+    assert "< 1\n" in cli("infer", "-n", 55, "-N", 200, "--decimals", 0, "--prior", "uniform").out
+
+
+def test_a_bound_out_of_reach_leaves_the_other_answers(cli):
+    result = cli("infer", "-n", "1e13", "-r", "5e12", "-N", "1e15", "--prior", "uniform", "--json")
+    (row,) = result.json()["results"]
+    assert (row["succession"], row["lower_bound"]) == ("0.5", None)
+    assert "steps" in result.err

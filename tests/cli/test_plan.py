@@ -17,5 +17,5 @@ def test_a_value_just_short_of_the_level_shows_it(cli):
 
 def test_an_unreachable_level(cli):
     result = cli("plan", "-N", 100, "--failures", 1)
-    assert result.status == 2
-    assert "no sample size" in result.err
+    assert result.status == 1
+    assert result.out.count(" none") == 5

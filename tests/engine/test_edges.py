@@ -1,5 +1,7 @@
 """Places where a formula in free variables, a limit or an improper prior could mislead."""
 
+from functools import reduce
+
 import pytest
 
 import exactinduct as ei
@@ -69,3 +71,42 @@ def test_rounding_and_formatting_builtins():
     third = ei.evaluate("1/3")
     assert (round(third), round(third, 2), f"{third.exact():.2f}") == (0, ei.evaluate("0.33"), "0.33")
     assert [ei.evaluate("1/2") == 0.5, ei.evaluate("0.95") == 0.95] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "term", ["prior(spike(1/3, spike(1/2, uniform, 3), k), 3, 10)", "law(uniform, k**2, N)"]
+)
+def test_a_sum_whose_term_changes_its_form_has_no_formula(term):
+    with pytest.raises(ei.InputError, match="no one formula"):
+        ei.evaluate(f"Sum({term}, (k, 0, m))")
+
+
+def test_an_index_does_not_capture_a_variable_of_a_bound_prior():
+    formula = ei.evaluate("Sum(law(P, k, 20), (k, 1, 15))", P="beta(k, 1)")
+    assert formula.variables == ("k",)
+    assert ei.evaluate(str(formula), k=2) == sum(ei.beta(2, 1).law(n, 20) for n in range(1, 16))
+
+
+def test_weights_from_a_mapping():
+    assert ei.weights({0: 5, 2: 3}) == ei.weights(5, 0, 3)
+    with pytest.raises(ei.InputError):
+        ei.weights({1, 2})
+
+
+def test_a_minute_quantile_of_theta_keeps_its_digits():
+    found = ei.beta("1/5000", 1).over("inf").quantile("0.025")
+    assert found.decimal(20) == ei.evaluate("0.025**5000").decimal(20)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: ei.evaluate("Sum(1/(k + 10**9000), (k, 1, 10**6))").decimal(),
+        lambda: ei.evaluate("Sum(1/k**30, (k, 1, 10**6))").exact(),
+        lambda: reduce(lambda P, _: ei.mixture("1/2", P, "1/2", P), range(40), ei.uniform),
+        lambda: ei.uniform.over(5 * 10**7).exact_pmf(),
+    ],
+)
+def test_oversized_work_is_refused(work):
+    with pytest.raises(ei.LimitError):
+        work()
