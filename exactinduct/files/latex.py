@@ -11,7 +11,10 @@ _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _OPTION = r"(?:\[[^\]\n]{0,80}\])?"
 _TABLES = r"(?:tabular[x*y]?|longtable|array|tblr)"
 _COMMENT = re.compile(r"(\\.)|%.*")
-_OPENING = re.compile(rf"\\begin\{{{_TABLES}\}}(?:\s*{_OPTION}{_GROUP}){{0,2}}")
+# Some tables take a width before their columns.
+_OPENING = re.compile(
+    rf"\\begin\{{(?:tabular[x*y]\}}\s*{_GROUP}|{_TABLES}\}})(?:\s*{_OPTION}{_GROUP})?"
+)
 _CLOSING = re.compile(rf"\\end\{{{_TABLES}\}}")
 _SEPARATOR = re.compile(rf"(\\\\\*?{_OPTION}|\\tabularnewline|&)|\\.")
 _FURNITURE = re.compile(

@@ -111,6 +111,11 @@ def spelling(value: Any) -> str:
     return str(value)
 
 
+def is_abridged(text: str) -> bool:
+    """Whether a spelling leaves arguments out, as that of a long list of weights does."""
+    return ", ...)" in text
+
+
 def require_values(unbound: Collection[str], lack: str = "no value") -> None:
     """Refuse the first of these variables, which may be a misspelt prior."""
     if unbound:

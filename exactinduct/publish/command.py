@@ -3,6 +3,8 @@
 import shlex
 from typing import TYPE_CHECKING
 
+from exactinduct.publish.axis import is_abridged
+
 if TYPE_CHECKING:
     from exactinduct.publish.table import Table
 
@@ -14,7 +16,7 @@ def rebuild_command(table: "Table", format: str, is_standalone: bool) -> str:
         *([("--cols", table.across.text)] if table.across else []),
     ]
     options += [("--let", assignment) for assignment in table.assignments]
-    if any(", ...)" in text for _, text in options):
+    if any(is_abridged(text) for _, text in options):
         return ""
     options += [("--heading", heading) for heading in table.headings]
     options += _rounding_options(table)

@@ -13,6 +13,8 @@ from exactinduct.referee.definition import count_terms
 from exactinduct.symbolic.convert import to_sympy
 
 _MOST_TERMS = 300
+# SymPy multiplies out each gamma function in each term.
+_MOST_FACTORS = 300_000
 _MOST_DIGITS = 3_000
 _GUARD_DIGITS = 30
 
@@ -25,8 +27,9 @@ def rounded_by_sympy(node: Expression, rounding: Rounding) -> Rounded:
     digits += _GUARD_DIGITS
     if digits > _MOST_DIGITS:
         raise LimitError(f"SymPy would have to work with more than {_MOST_DIGITS:,} digits")
-    if count_terms(node) + sum(map(_tail_terms, tree.walk(node))) > _MOST_TERMS:
-        raise LimitError(f"SymPy would have to add more than {_MOST_TERMS} terms")
+    terms = count_terms(node) + sum(map(_tail_terms, tree.walk(node)))
+    if terms > _MOST_TERMS or terms * max(map(abs, numbers), default=0) > _MOST_FACTORS:
+        raise LimitError("its sums are too long for SymPy")
     expression = to_sympy(_unrolled(node))
     if expression.is_Rational:
         result = rounding(fmpq(int(expression.p), int(expression.q)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -11,7 +12,7 @@ from exactinduct.errors import DomainError, ExactInductError, InputError, Undeci
 from exactinduct.language import tree
 from exactinduct.language.parser import parse
 from exactinduct.numeric.rounding import Rounded, Rounding
-from exactinduct.publish.axis import point_of
+from exactinduct.publish.axis import is_abridged, point_of
 from exactinduct.referee.definition import Definitions, has_words
 from exactinduct.symbolic.spell import spell
 from exactinduct.value import Value
@@ -90,7 +91,6 @@ class _Routes:
         self, node: tree.Expression, let: Mapping[str, Any], value: Value, rounding: Rounding
     ) -> None:
         self.node, self.let, self.value, self.rounding = node, let, value, rounding
-        self._plain: tree.Expression | None = None
 
     def definition(self) -> Rounded:
         if not has_words(self.node):
@@ -117,13 +117,18 @@ class _Routes:
         return rounded
 
     def plain(self) -> tree.Expression:
-        """What a route is given where the engine's formula is already a bare fraction."""
-        if self._plain is None:
-            labels = {name: point_of(value).label for name, value in self.let.items()}
-            if any(", ...)" in label for label in labels.values()):
-                raise UndecidedError("the prior is too long to write out")
-            closed = tree.substitute(
-                self.node, {name: parse(text) for name, text in labels.items()}
-            )
-            self._plain = Definitions().plain(closed)
-        return self._plain
+        """The definition, which also serves where the engine's formula is a bare fraction."""
+        if isinstance(self._written_out, ExactInductError):
+            raise self._written_out
+        return self._written_out
+
+    @cached_property
+    def _written_out(self) -> tree.Expression | ExactInductError:
+        labels = {name: point_of(value).label for name, value in self.let.items()}
+        if any(map(is_abridged, labels.values())):
+            return UndecidedError("the prior is too long to write out")
+        try:
+            bound = {name: parse(text) for name, text in labels.items()}
+            return Definitions().plain(tree.substitute(self.node, bound))
+        except ExactInductError as error:
+            return error

@@ -3,6 +3,7 @@
 import operator
 from bisect import bisect_left
 from collections.abc import Callable
+from contextlib import suppress
 
 from flint import fmpq
 
@@ -24,20 +25,40 @@ _RELATIONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-# The least k from the first limit to the second at which the last expression is not negative.
-_LEAST = {
-    "quantile": ("0", "N", "cdf(P, k, r, n, N) - q"),
-    "interval_lo": ("0", "N", "cdf(P, k, r, n, N) - (1 - level)/2"),
-    "interval_hi": ("0", "N", "cdf(P, k, r, n, N) - (1 + level)/2"),
-    "classical_sample_size": (
-        "failures",
-        "N",
-        "1 - level - hypergeom_cdf(failures, k, tolerated + 1, N)",
-    ),
+Score = Callable[[int], Value]
+
+
+def _bisected(candidates: range, score: Score) -> int:
+    """The least k whose score is not negative, where scores never fall."""
+    return candidates.start + bisect_left(candidates, True, key=lambda k: score(k) >= 0)
+
+
+def _scanned(candidates: range, score: Score) -> int:
+    """The same for any scores. A k at which the score is undefined does not pass."""
+    for k in candidates:
+        with suppress(DomainError):
+            if score(k) >= 0:
+                return k
+    return candidates.stop
+
+
+def _highest(candidates: range, score: Score) -> int:
+    return max(candidates, key=score)
+
+
+# How each word is found: the search, the two ends of k, and the score of k.
+_SEARCHES = {
+    "quantile": (_bisected, "0", "N", "cdf(P, k, r, n, N) - q"),
+    "interval_lo": (_bisected, "r", "N", "cdf(P, k, r, n, N) - (1 - level)/2"),
+    "interval_hi": (_bisected, "r", "N", "cdf(P, k, r, n, N) - (1 + level)/2"),
+    "mode": (_highest, "r", "N - n + r", "hypergeom(r, n, k, N)*prior(P, k, N)"),
     "sample_size": (
-        "failures",
-        "N",
+        *(_scanned, "failures", "N"),
         "probability(P, N - tolerated, N, k - failures, k, N) - level",
+    ),
+    "classical_sample_size": (
+        *(_bisected, "failures", "N"),
+        "1 - level - hypergeom_cdf(failures, k, tolerated + 1, N)",
     ),
 }
 
@@ -67,43 +88,42 @@ class Definitions:
         """The same value, with none of the model's words."""
         if tree.Constant("inf") in tree.walk(node):
             raise UndecidedError("at N = inf there is no finite sum over R")
-        expansion = expand(self._searched(node))
+        expansion = expand(self._reduced(node))
         for part in tree.walk(expansion.tree):
             if isinstance(part, tree.Call) and part.function in vocabulary.QUERIES:
                 raise UndecidedError(f"{part.function} is not defined as a plain sum")
-        self._room -= count_terms(expansion.tree)
-        if self._room < 0:
-            raise LimitError(f"its sums have more than {limits.CROSSCHECK_TERMS:,} terms")
+        self._spend(count_terms(expansion.tree))
         for need, ranges in expansion.obligations:
             if isinstance(need, tree.Relation) and not ranges and not _holds(need):
                 raise UndecidedError(f"the definition needs {relations_to_text([need])}")
         return expansion.tree
 
-    def _searched(self, node: Expression) -> Expression:
-        """Each word that means "the least k such that" is replaced by that k."""
-        node = tree.map_children(node, self._searched)
-        if (
-            not isinstance(node, tree.Call)
-            or node.function not in _LEAST
-            or tree.free_variables(node)
-        ):
+    def _spend(self, terms: int) -> None:
+        self._room -= terms
+        if self._room < 0:
+            raise LimitError(f"its sums have more than {limits.CROSSCHECK_TERMS:,} terms")
+
+    def _reduced(self, node: Expression) -> Expression:
+        """Without the words that the kernel does not define: searches, and explicit weights."""
+        node = tree.map_children(node, self._reduced)
+        if not isinstance(node, tree.Call) or tree.free_variables(node):
             return node
+        if node.function == "weights":
+            self._spend(len(node.arguments) ** 2)
+            return _as_mixture(node.arguments)
+        return self._found(node) if node.function in _SEARCHES else node
+
+    def _found(self, node: tree.Call) -> Expression:
         names = vocabulary.QUERIES[node.function].split(", ")
         arguments = dict(zip(names, node.arguments, strict=True))
-        lower, upper, gap = (
-            tree.substitute(parse(text), arguments) for text in _LEAST[node.function]
-        )
-
-        def passes(k: int) -> bool:
-            return self._value(tree.substitute(gap, {"k": tree.Number(fmpq(k))})) >= 0
-
-        first, last = int(self._value(lower)), int(self._value(upper))
-        if last > limits.CROSSCHECK_TERMS:
-            raise LimitError(f"its sums have more than {limits.CROSSCHECK_TERMS:,} terms")
-        candidates = range(first, last + 1)
-        # Only under a prior can a larger sample fail where a smaller one passes.
-        search = _first_passing if node.function == "sample_size" else _bisected
-        return tree.Number(fmpq(first + search(candidates, passes)))
+        if node.function.startswith("interval") and self._value(arguments["level"]) == 1:
+            raise UndecidedError("an interval at level 1 is the support, not a pair of quantiles")
+        search, *texts = _SEARCHES[node.function]
+        lower, upper, score = (tree.substitute(parse(text), arguments) for text in texts)
+        candidates = range(int(self._value(lower)), int(self._value(upper)) + 1)
+        self._spend(max(0, candidates.stop - candidates.start))
+        found = search(candidates, lambda k: self._value(tree.substitute(score, {"k": _number(k)})))
+        return _number(found)
 
     def _value(self, node: Expression) -> Value:
         return evaluate(self.plain(node))
@@ -113,16 +133,14 @@ def _holds(need: tree.Relation) -> bool:
     return bool(_RELATIONS[need.operator](evaluate(need.left), evaluate(need.right)))
 
 
-def _bisected(candidates: range, passes: Callable[[int], bool]) -> int:
-    return bisect_left(candidates, True, key=passes)
+def _number(k: int) -> Expression:
+    return tree.Number(fmpq(k))
 
 
-def _first_passing(candidates: range, passes: Callable[[int], bool]) -> int:
-    """A sample that the prior rules out does not pass."""
-    for position, k in enumerate(candidates):
-        try:
-            if passes(k):
-                return position
-        except DomainError:
-            continue
-    return len(candidates)
+def _as_mixture(weights: tuple[Expression, ...]) -> Expression:
+    total = evaluate(tree.Add(weights)).exact()
+    scale = tree.Number(fmpq(total.q, total.p))
+    parts: list[Expression] = []
+    for R, weight in enumerate(weights):
+        parts += [tree.Multiply((weight, scale)), parse(f"spike(1, uniform, {R})")]
+    return tree.Call("mixture", tuple(parts))

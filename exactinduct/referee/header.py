@@ -134,7 +134,9 @@ def _axes(
     for column, heading in stubs.items():
         if (corner := _CORNER.fullmatch(heading)) and not is_blank(heading):
             return stubs | {column: corner[1]}, corner[2], column
-    named = re.match(rf"({NAME}) ?=", row.cells[start])
+    # A row of data may start with NAME = VALUE too, but goes on with bare numbers.
+    is_data = not start and any(map(is_number, row.cells))
+    named = None if is_data else re.match(rf"({NAME}) ?=", row.cells[start])
     spanners = [over.cells[column] for column in over.filled if column >= start]
     return stubs, named[1] if named else _spanned(spanners, variables), None
 

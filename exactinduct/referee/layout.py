@@ -57,6 +57,8 @@ def _tables(sheet: Sheet, question: Question) -> list[tuple[Header, list[Row]]]:
             tables.append((header, []))
         elif tables:
             tables[-1][1].append(row)
+        elif problem and sum(map(is_number, row.cells)) > 1:
+            raise problem
         elif row is sheet.rows[min(_MOST_TITLE_ROWS, len(sheet.rows) - 1)]:
             break
     if not tables:

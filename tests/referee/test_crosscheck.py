@@ -43,6 +43,8 @@ def test_the_routes_agree_with_enumeration(seed):
         ("cdf(beta(1/3, 7/5), 970000000000, 94, 100, 1e12)", "mpmath Arb"),
         ("sample_size(uniform, 0.95, 19, 0, 100)", "definition exact"),
         ("classical_sample_size(0.95, 19, 0, 500)", "definition exact"),
+        ("mode(weights(1, 0, 5, 2), 1, 2, 3)", "definition exact"),
+        ("Sum(gamma(k + 1/2)/gamma(k + 1), (k, 19000, 19040))", "mpmath Arb"),
         ("Sum(k, (k, 5, 1)) + pi", "SymPy mpmath Arb"),
     ],
 )

@@ -76,6 +76,10 @@ def test_headings_that_are_formulas_need_no_other():
         r"""\begin{tabular}{l|cc} \multirow{2}{*}{$n$} & \multicolumn{2}{c}{Population size $N$}\\
         \cline{2-3} & 100 & $1\,000$ \\ \hline 50 & 0.9263$^*$ & -- \\ 100 & & 96.23\% \\
         \multicolumn{3}{l}{$^*$ See section 4.} \end{tabular}""",
+        "\\begin{tabular}{SSS}\\toprule {$n$} & {$N$} & {value} \\\\\n"
+        "50 & 100 & 0.9263 \\\\ 100 & \\num{1e3} & 0.9623 \\end{tabular}",
+        "\\begin{tabularx}{\\textwidth}{XXX} n & N=100 & N=1000 \\\\\n"
+        "n=50 & 0.9263 \\\\ n=100 & & 0.9623 \\end{tabularx}",
         "\\diagbox{$n$}{$N$} & 100 & 1000 \\\\\n50 & 0.9263 & \\\\\n100 & & 0.9623 \\\\\n",
     ],
 )
@@ -101,6 +105,10 @@ def test_columns_may_be_named_after_priors():
     assert check("n,value,reference\n1,2/3,Broad 1918\n", formulas[0]).checked == 1
 
 
+def test_a_named_row_is_not_taken_for_a_header():
+    assert check("n\\k,1,2\n1,0.5,0.5\nn=2,1,0.9\n", "n/2").checked == 4
+
+
 def test_a_table_may_lie_on_its_side():
     report = check(
         "n,1,2,3\nprobability,2/3,3/4,5/6\n", "succession(uniform, n, n, N)", let={"N": 9}
@@ -124,6 +132,7 @@ def test_a_table_may_lie_on_its_side():
         ("n\\N,,9\n5,0.9,0.9\n", "line 2, column 2: .* no heading"),
         ("N,N,VALUE\n5,9,0.9\n", "two columns are headed N"),
         ("n,size,value\n5,9,0.9\n", "N has no column"),
+        ("n,M,value\n5,9,0.1\nn,N,value\n9,9,1\n", "line 1: N has no column"),
         ("n,N\n5,9\n", "no column is headed value"),
         (",9,10\n5,0.9,0.9\n", "no header"),
         ("n,N,value\n", "nothing was checked"),
