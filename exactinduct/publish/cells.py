@@ -158,9 +158,4 @@ def _marked(cell: Rounded, sweep: Sweep, index: int, setting: Mapping[str, Any])
     if side is None:
         with suppress(UndecidedError):
             side = (sweep.value(index, setting) - int(is_one)).sign()
-    places = sweep.rounding.digits or -cell.exponent
-    if is_one and side in (-1, None):
-        return "> 0" + "." * bool(places) + "9" * places
-    if not is_one and side in (1, None):
-        return f"< {Rounded(cell.mantissa + 1, cell.exponent, 0, True)}"
-    return str(cell)
+    return sweep.rounding.bound(is_one) if side in (-1 if is_one else 1, None) else str(cell)
