@@ -1,4 +1,4 @@
-"""`Value`, the result of every query, and the reading of users' numbers."""
+"""`Value`, the result of every query."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ import numbers
 import operator
 import re
 from collections.abc import Callable
-from decimal import Decimal
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq, fmpz
 
-from exactinduct.errors import InexactError, InputError, LimitError, NotRationalError
+from exactinduct.errors import LimitError, NotRationalError
 from exactinduct.language.latex import number_to_latex, words_to_latex
-from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import free_variables
 from exactinduct.numeric import functions
@@ -23,8 +21,9 @@ from exactinduct.numeric.exact import quick_exact
 from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding, formatted
-from exactinduct.numeric.terms import Real, Term, divide, flatten, rebuild, variable, variables
+from exactinduct.numeric.terms import Real, Term, divide, flatten, rebuild, variables
 from exactinduct.numeric.translate import Translator, narrow
+from exactinduct.reading import Number, SymbolName, to_real
 
 if TYPE_CHECKING:
     from exactinduct.symbolic.formula import Formula
@@ -33,47 +32,8 @@ DEFAULT_DIGITS = 15
 _LONGEST_SHOWN_FRACTION_BITS = 64
 _SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
 
-# An int, a Fraction, a Decimal, text such as "0.95", a Value, or a NumPy or SymPy number.
-Number = Any
 # A template and its fields, or a query and its arguments: put together only when it is read.
 Statement = tuple[Any, ...]
-
-
-class SymbolName(str):
-    """A variable's name that remembers the user's SymPy symbol, with its assumptions."""
-
-    symbol: Any
-
-
-def to_real(number: Number) -> Real:
-    """An exact reading of what the user gave."""
-    kind = type(number)
-    if kind is int or kind is fmpz:
-        return fmpq(number)
-    if kind is fmpq or isinstance(number, Term):
-        return number  # type: ignore[no-any-return]
-    if kind is Value:
-        return number.real_term  # type: ignore[no-any-return]
-    if isinstance(number, str | Decimal):
-        return Translator({}).number(parse(str(number)))
-    if isinstance(number, numbers.Rational) and kind is not bool:
-        return fmpq(int(number.numerator), int(number.denominator))
-    if hasattr(number, "free_symbols"):
-        return _from_sympy(number)
-    if isinstance(number, numbers.Real) and kind is not bool:
-        raise InexactError(f'the float {number} is not exact; write it as text, "{number}"')
-    raise InputError(f"expected a number, not {brief(kind.__name__)}")
-
-
-def _from_sympy(expression: Any) -> Real:
-    from exactinduct.symbolic.convert import from_sympy
-
-    bindings = {}
-    for symbol in expression.free_symbols:
-        name = SymbolName(to_text(from_sympy(symbol)))
-        name.symbol = symbol
-        bindings[str(name)] = variable(name)
-    return Translator(bindings).number(from_sympy(expression))
 
 
 def _both_ways(function: Callable[[Real, Real], Real]) -> tuple[Callable[..., Value], ...]:

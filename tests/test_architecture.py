@@ -11,6 +11,7 @@ LAYERS = [
     "kernel",
     "numeric",
     "symbolic",
+    "reading",
     "value",
     "bayes",
     "engine",

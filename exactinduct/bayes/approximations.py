@@ -7,7 +7,8 @@ from exactinduct.bayes.priors import reference, reference_law
 from exactinduct.errors import DomainError
 from exactinduct.numeric.functions import PI, sqrt
 from exactinduct.numeric.terms import ZERO, Real, divide
-from exactinduct.value import Number, Value
+from exactinduct.reading import Number
+from exactinduct.value import Value
 
 
 class Approximation(NamedTuple):

@@ -20,7 +20,8 @@ from exactinduct.language.vocabulary import suggestion
 from exactinduct.numeric.functions import is_zero
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all
 from exactinduct.numeric.translate import variables_within
-from exactinduct.value import Number, Value, describe
+from exactinduct.reading import Number
+from exactinduct.value import Value, describe
 
 # Counts by name, or in order, which names the categories 1, 2, ..., K.
 Counts = Mapping[Any, Number] | Iterable[Number]

@@ -11,7 +11,7 @@ from exactinduct.errors import InputError
 from exactinduct.numeric.approximate import incomplete_beta
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import power
-from exactinduct.numeric.search import Proportion
+from exactinduct.numeric.roots import Proportion
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, Term
 
 

@@ -10,7 +10,8 @@ from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
 from exactinduct.numeric.terms import ONE, ZERO, Condition, Real, Term, given, variables
 from exactinduct.numeric.translate import narrow
-from exactinduct.value import Number, Statement, Value, describe, to_real
+from exactinduct.reading import Number, to_real
+from exactinduct.value import Statement, Value, describe
 
 
 class NoFormulaError(InputError):

@@ -146,6 +146,11 @@ class Measure(NamedTuple):
         assert first is not None and last is not None
         return first, last
 
+    def is_plain(self) -> bool:
+        """Whether bands are whole and points are at the ends, so that likelihoods have no N."""
+        ends = {key_of(ZERO), key_of(self.population.top)}
+        return self.points.keys() <= ends and all(band[3:] == (None, None) for band in self.bands)
+
     def is_empty(self) -> bool:
         """Whether the mass is visibly zero. With no free variables, zero mass is always visible."""
         if any(point.weight != 0 for point in self.points.values()):

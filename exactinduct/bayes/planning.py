@@ -20,7 +20,8 @@ from exactinduct.bayes.sampling import hypergeom_cdf
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric.search import least_reaching
 from exactinduct.numeric.terms import HALF, Real
-from exactinduct.value import Number, Value, describe
+from exactinduct.reading import Number
+from exactinduct.value import Value, describe
 
 # At N = inf the search is first kept to sizes at which it is quick.
 _USUAL_SAMPLE = 10**20

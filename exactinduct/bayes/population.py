@@ -14,7 +14,7 @@ from exactinduct.numeric.functions import is_natural, is_zero
 from exactinduct.numeric.tails import Tail
 from exactinduct.numeric.terms import ONE, ZERO, Real, add_all, same, variable, variables
 from exactinduct.numeric.translate import open_sum
-from exactinduct.value import Number
+from exactinduct.reading import Number
 
 # A bound on R, or None where there is none.
 Bound = Real | None

@@ -16,8 +16,9 @@ from exactinduct.errors import DomainError
 from exactinduct.language.latex import words_to_latex
 from exactinduct.numeric.functions import sqrt
 from exactinduct.numeric.rational import Rational
-from exactinduct.numeric.terms import ONE, ZERO, Real, divide, is_integer, same, variable
-from exactinduct.value import Number, Value, describe
+from exactinduct.numeric.terms import ONE, ZERO, Real, divide, same, variable
+from exactinduct.reading import Number
+from exactinduct.value import Value, describe
 
 
 class Source(Protocol):
@@ -161,18 +162,16 @@ class Posterior(Frozen):
 
     def _factorial_moment(self, order: int, domain: Domain) -> Real:
         """Of the unseen count: the ways to draw `order` more, times the chance that all conform."""
-        population, ways = self._measure.population, ONE
+        population, draws = self._measure.population, fmpq(order)
+        ways: Real = ONE
         if isinstance(population, Finite):
             unseen = population.N - population.n
-            if is_integer(unseen) and unseen - order < 0:  # type: ignore[operator]
+            if isinstance(unseen, fmpq) and unseen < draws:
                 return self._normalised(ZERO)
-            ways = unseen * (unseen - 1) if order == 2 else unseen  # type: ignore[assignment]
-            ends = (ZERO, population.N)
-            if any(b.lo is not None or b.hi is not None for b in self._measure.bands) or any(
-                not any(same(p.at, end) for end in ends) for p in self._measure.points.values()
-            ):
-                domain.require(fmpq(order), "<=", unseen, "")
-        return ways * self._normalised(self._measure.updated(fmpq(order), fmpq(order)).between())
+            if not self._measure.is_plain():
+                domain.require(draws, "<=", unseen, "too few items are left to draw")
+            ways = unseen * (unseen - 1) if order == 2 else unseen
+        return ways * self._normalised(self._measure.updated(draws, draws).between())
 
     def quantile(self, q: Number) -> Value:
         """The least R whose cdf is at least q."""

@@ -15,7 +15,8 @@ from exactinduct.bayes.posterior import Posterior, proper_measure
 from exactinduct.errors import ExactInductError
 from exactinduct.language.latex import words_to_latex
 from exactinduct.numeric.terms import variable
-from exactinduct.value import Number, Value
+from exactinduct.reading import Number
+from exactinduct.value import Value
 
 
 class Prior(Frozen, ABC):

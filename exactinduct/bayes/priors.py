@@ -16,7 +16,8 @@ from exactinduct.bayes.prior import Prior
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all, divide
 from exactinduct.numeric.translate import variables_within
-from exactinduct.value import Number, Value, describe
+from exactinduct.reading import Number
+from exactinduct.value import Value, describe
 
 _ARGUMENTS_SHOWN = 12
 

@@ -9,7 +9,8 @@ from exactinduct.bayes.measure import Measure
 from exactinduct.bayes.population import Finite
 from exactinduct.numeric.balls import Precision
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.search import Proportion, least_reaching
+from exactinduct.numeric.roots import Proportion
+from exactinduct.numeric.search import least_reaching
 from exactinduct.numeric.terms import ZERO, Real, Term
 
 # Jumps in the cdf mislead a secant, so up to this many are probed before anything else.

@@ -9,7 +9,8 @@ from exactinduct.language.tree import fresh_name
 from exactinduct.numeric.approximate import incomplete_beta
 from exactinduct.numeric.terms import ONE, ZERO, Real, variable, variables
 from exactinduct.numeric.translate import open_sum
-from exactinduct.value import Number, Value
+from exactinduct.reading import Number
+from exactinduct.value import Value
 
 _GIVEN = " of a sample of {} conform), given R = {} of N = {}"
 

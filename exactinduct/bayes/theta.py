@@ -10,7 +10,8 @@ from exactinduct.bayes.domain import Domain, read
 from exactinduct.bayes.frozen import Frozen
 from exactinduct.errors import DomainError
 from exactinduct.numeric.terms import ZERO, Real
-from exactinduct.value import Number, Value
+from exactinduct.reading import Number
+from exactinduct.value import Value
 
 
 class Interval(NamedTuple):

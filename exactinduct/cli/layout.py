@@ -7,7 +7,8 @@ from flint import fmpq
 
 from exactinduct.errors import UndecidedError
 from exactinduct.numeric.rounding import Rounding
-from exactinduct.value import Value, to_real
+from exactinduct.reading import to_real
+from exactinduct.value import Value
 
 DEFAULT_ROUNDING = Rounding(6)
 _MOST_DIGITS = 40

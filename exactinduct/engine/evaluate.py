@@ -15,7 +15,8 @@ from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.functions import brief
-from exactinduct.value import Value, to_real
+from exactinduct.reading import to_real
+from exactinduct.value import Value
 
 _LONGEST_REMEMBERED_TEXT = 1000
 _parse_short = lru_cache(maxsize=256)(parse)

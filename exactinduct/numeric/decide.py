@@ -93,15 +93,6 @@ def sign(real: Real, bits: int = 64) -> int:
     )
 
 
-def estimate(real: Real, bits: int) -> fmpq | arb:
-    """The value, or a ball that fixes its leading `bits` bits."""
-
-    def judge(value: fmpq | arb) -> fmpq | arb | None:
-        return value if isinstance(value, fmpq) or value.rel_accuracy_bits() >= bits else None
-
-    return decide(real, judge, bits + 16, "ball")[0]
-
-
 def _sign_of(value: fmpq | arb) -> int | None:
     return 1 if value > 0 else -1 if value < 0 else 0 if value == 0 else None
 

@@ -19,7 +19,8 @@ from exactinduct.publish.drawing import Curve, Look, draw, symbol, words
 from exactinduct.publish.page import number_parts
 from exactinduct.publish.request import Expressions
 from exactinduct.publish.table import Table, table
-from exactinduct.value import Number, Value
+from exactinduct.reading import Number
+from exactinduct.value import Value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

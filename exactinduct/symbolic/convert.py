@@ -22,14 +22,6 @@ _FUNCTIONS = {
 }
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
 _CONSTANTS = {"pi": sympy.pi, "inf": sympy.oo}
-_RELATIONS = {
-    "==": sympy.Eq,
-    "!=": sympy.Ne,
-    "<": sympy.Lt,
-    "<=": sympy.Le,
-    ">": sympy.Gt,
-    ">=": sympy.Ge,
-}
 # SymPy multiplies out gamma(n) and b**n on sight, however large n is.
 _LARGEST_EVALUATED = 20_000
 
@@ -78,11 +70,6 @@ def _built(node: Expression, parts: list[Any], symbols: Mapping[str, Any], is_hu
         case tree.Call(name):
             return sympy.Function(name)(*parts)
     return sympy.Tuple(*parts)
-
-
-def relation_to_sympy(relation: tree.Relation, symbols: Mapping[str, Any] | None = None) -> Any:
-    sides = to_sympy(relation.left, symbols), to_sympy(relation.right, symbols)
-    return _RELATIONS[relation.operator](*sides, evaluate=False)
 
 
 def from_sympy(expression: Any, depth: int = 0) -> Expression:
