@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
 from exactinduct.errors import InputError
 from exactinduct.prover.api import prove
-from exactinduct.prover.files import prove_each, read_claims
+from exactinduct.prover.files import prove_each
 from exactinduct.prover.result import Result, Verdict
 
 EXAMPLE = """
@@ -20,7 +21,9 @@ exactinduct prove claims.toml --certificate certificates
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("claim", help="a comparison, a chain A == B == C, or a .toml claims file")
+    parser.add_argument(
+        "claim", help="a comparison, a chain A == B == C, a .toml claims file, or a folder of them"
+    )
     add_proof_options(parser)
 
 
@@ -51,7 +54,7 @@ def proof_options(arguments: argparse.Namespace) -> tuple[str, str, float]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.claim.lower().endswith(".toml"):
+    if arguments.claim.lower().endswith(".toml") or os.path.isdir(arguments.claim):
         return _run_file(arguments)
     result = prove(arguments.claim.strip(), *proof_options(arguments))
     save(result, arguments.certificate)
@@ -91,12 +94,14 @@ def _explanation(result: Result, style: str | None) -> dict[str, str]:
 def _run_file(arguments: argparse.Namespace) -> int:
     if arguments.where or arguments.real:
         raise InputError("in a claims file, each claim has its own where and real")
-    entries, results, folder = read_claims(arguments.claim), {}, arguments.certificate
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-    for name, result in prove_each(entries, arguments.timeout):
+    results = {}
+    for name, result in prove_each(arguments.claim, arguments.timeout):
         results[name] = result
-        save(result, folder and folder / f"{name}.json")
+        if arguments.certificate and result:
+            (path := arguments.certificate / f"{name}.json").parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            save(result, path)
         if not arguments.json:
             show(result, f"{name}: {'proved' if result else result}", {}, arguments)
     if arguments.json:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import comb, floor
+from math import comb, floor, prod
 from typing import NamedTuple
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
@@ -21,6 +21,8 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.kernel.work import Budget
+
+_SMALL_DEGREE, _SPARSITY = 6, 20
 
 
 class Ratio(NamedTuple):
@@ -112,8 +114,8 @@ class Algebra:
         if bottom.is_zero():
             raise LimitError("a denominator is identically zero")
         for part in (top, bottom) if count > 1 else ():
-            degree, bits = int(part.total_degree()) * count, _bits(part, len(part)) * count
-            self._check(degree, 1, bits)
+            degree, bits = max(int(part.total_degree()), 0) * count, _bits(part) * count
+            self._check(degree, 1, max(bits, count))
             used = sum(d > 0 for d in part.degrees())
             self._check(0, min(comb(len(part) + count, count), comb(degree + used, used)), bits)
         return Ratio(top**count, bottom**count)
@@ -139,16 +141,41 @@ class Algebra:
         shared = self.power(self.value(leader), 1 if leader.head == term.head else -1)
         return self.multiply(shared, rising)
 
+    def factor(self, polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        """The factors are multiplied back, so the factoriser is not trusted."""
+        if len(polynomial) > 1:
+            self.admit(polynomial)
+            degrees = sorted(map(int, polynomial.degrees()))
+            hardness = degrees[-1] * max(degrees[-2:-1] or [0]) + _bits(polynomial) + degrees[-1]
+            if hardness > limits.FACTORING_SIZE:
+                raise LimitError("a polynomial is too large for the kernel to factorise")
+            self.budget.spend(len(polynomial) + hardness**2 // 1000)
+        scale, factors = polynomial.factor()
+        if prod((f**count for f, count in factors), start=self.one * scale) != polynomial:
+            raise LimitError("a polynomial could not be factorised")
+        return scale, [(factor, int(count)) for factor, count in factors]
+
+    def admit(self, polynomial: fmpq_mpoly) -> None:
+        """Before a division: (x**d - 1)/(x - 1) has d terms, and so on for each generator."""
+        if (total := int(polynomial.total_degree())) > _SMALL_DEGREE:
+            degrees = [int(d) for d in polynomial.degrees() if d > 1]
+            self._check(0, min(prod(degrees), comb(total + len(degrees), total)) // _SPARSITY, 0)
+
     def _cancel(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
-        if bottom.is_one() or (divisor := top.gcd(bottom)).is_one():
+        if bottom.is_one():
             return Ratio(top, bottom)
-        return Ratio(top / divisor, bottom / divisor)
+        if len(top) > 1 < len(bottom):
+            self.admit(top)
+            self.admit(bottom)
+        divisor = top.gcd(bottom)
+        return Ratio(top, bottom) if divisor.is_one() else Ratio(top / divisor, bottom / divisor)
 
     def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
         if left.is_one() or right.is_one():
             return right if left.is_one() else left
-        bits = _bits(left, 1) + _bits(right, 1)
-        self.budget.spend(1 + len(left) * len(right) * (64 + bits) // 2000)
+        bits = _bits(left) + _bits(right)
+        self._check(0, len(left) * len(right) // _SPARSITY, bits)
+        self.budget.spend(1 + (len(left) + len(right)) // 10)
         product = left * right
         self._check(int(product.total_degree()), len(product), bits)
         return product
@@ -165,7 +192,5 @@ def _whole_exponent(term: Term) -> int | None:
     return exponent if isinstance(exponent, int) else None
 
 
-def _bits(polynomial: fmpq_mpoly, count: int) -> int:
-    """The size of the largest among the first `count` coefficients and the last."""
-    places = (*range(count), len(polynomial) - 1) if polynomial else ()
-    return max((polynomial.coefficient(place).height_bits() for place in places), default=0)
+def _bits(polynomial: fmpq_mpoly) -> int:
+    return max(map(fmpq.height_bits, polynomial.coeffs()), default=0)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from time import monotonic
 from typing import Any, TypeVar
 
 from exactinduct import limits
@@ -13,7 +14,7 @@ from exactinduct.kernel.signs import RELATIONS, Signs
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.terms import Sum, Term, sums_in
-from exactinduct.kernel.work import Budget, RejectedError
+from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
 
@@ -39,11 +40,13 @@ def load(text: str) -> dict[str, Any]:
 
 def check(data: Mapping[str, Any], budget: Budget | None = None) -> Statement:
     """The statement that a certificate proves. Any fault raises `RejectedError`."""
-    replay = _Replay(budget or Budget())
+    replay = _Replay(budget or Budget(monotonic() + limits.VERIFY_SECONDS))
     try:
         return replay.certificate(data)
     except ExactInductError as error:
         raise RejectedError(f"{replay.place}: {error}") from None
+    except OutOfTimeError:
+        raise RejectedError(f"{replay.place}: the time ran out") from None
     except RecursionError:
         raise RejectedError(f"{replay.place}: too deeply nested") from None
 
@@ -57,7 +60,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _typed(value: object, kind: type[_T], name: str) -> _T:
     if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-        raise RejectedError(f'"{name}" is missing or is not of type {kind.__name__}')
+        raise RejectedError(f"{name[:40]!r} is missing or is not of type {kind.__name__}")
     return value
 
 
@@ -104,16 +107,13 @@ class _Replay:
         if len(proofs := _field(data, "proofs", list)) != len(statement.links):
             raise RejectedError("there must be one proof for each comparison")
         for link, steps in zip(statement.links, proofs, strict=True):
-            goal, guards = statement.goal(link, self.budget)
-            for guard in guards:
-                goal.scope.require_defined(guard)
-            self.prove(goal, _typed(steps, list, "proofs"))
+            self.prove(statement.goal(link, self.budget), _typed(steps, list, "proofs"))
         return statement
 
     def lemma(self, record: object) -> Lemma:
         kinds = (INTEGER, REAL, GENERIC)
         sorts = {_name(name): sort for sort in kinds for name in _field(record, sort, list, [])}
-        links = parse_relations(_field(record, "where", str, ""), _FUNCTIONS)
+        links = parse_relations(self.read(_field(record, "where", str, "")), _FUNCTIONS)
         conditions = tuple(
             (self.known(to_term(link.left) - to_term(link.right), sorts), RELATIONS[link.operator])
             for link in links
@@ -125,9 +125,15 @@ class _Replay:
     def term(self, record: object, key: str, names: Collection[str], default: str = "") -> Term:
         text = _field(record, key, str, default or None)
         if text not in self._terms:
-            self.budget.spend(len(text))
+            self.read(text)
             self._terms[text] = to_term(parse(text, _FUNCTIONS))
         return self.known(self._terms[text], names)
+
+    def read(self, text: str) -> str:
+        if len(text) > 5 * limits.STATEMENT_CHARACTERS:
+            raise LimitError("a term is too long for the kernel")
+        self.budget.spend(len(text) // 2)
+        return text
 
     @staticmethod
     def known(term: Term, names: Collection[str]) -> Term:
@@ -141,7 +147,7 @@ class _Replay:
         while pending:
             goal, steps = pending.pop()
             for step in steps:
-                self.budget.spend(10 + goal.term.size)
+                self.budget.spend(10 + goal.term.size // 4 + 2 * len(goal.scope.conditions))
                 premise, goal = self.step(goal, step)
                 if premise is not None:
                     pending.append((premise, _field(step, "proof", list, [])))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import reduce as fold
 from itertools import combinations, islice
-from math import prod
+from math import comb, prod
 from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz
 
 from exactinduct import limits
 from exactinduct.kernel.algebra import Algebra
@@ -22,13 +22,15 @@ from exactinduct.kernel.signs import (
     raised,
     times,
 )
-from exactinduct.kernel.syntax import to_fmpq, to_fraction
-from exactinduct.kernel.terms import Linear, Rational, Term, variable
+from exactinduct.kernel.syntax import ROOT_PI, to_fmpq, to_fraction
+from exactinduct.kernel.terms import Linear, Rational, Term, constant_of, variable
 
 if TYPE_CHECKING:
     from exactinduct.kernel.scope import Scope
 
 _CONES = 40
+_SCALE = fmpz(10) ** 30
+_ROOT_PI_DIGITS = 1772453850905516027298167483341
 
 
 def polynomial_signs(term: Term, scope: Scope, wanted: Signs = ANY, moving: bool = False) -> Signs:
@@ -80,17 +82,17 @@ class _Reader:
     def signs(self, polynomial: fmpq_mpoly, use_facts: bool = True) -> Signs:
         if polynomial.is_zero():
             return NULL
-        self.scope.budget.spend(len(polynomial) * (1 + int(polynomial.total_degree()) ** 2 // 50))
-        scale, factors = polynomial.factor()
+        scale, factors = self.algebra.factor(polynomial)
         found = POSITIVE if scale > 0 else NEGATIVE
         for factor, count in factors:
             own = self._irreducible(factor)
             for top, bottom, signs in self.facts if use_facts and len(own) > 1 else ():
                 # A fact is this factor times the rest; where the rest is nonzero, divide by it.
+                self.algebra.admit(top)
                 rest, remainder = divmod(top, factor)
                 if remainder.is_zero() and 0 not in (others := self.signs(rest, False)):
                     own &= times(times(signs, others), self.signs(bottom, False) - NULL)
-            found = times(found, raised(own, int(count)))
+            found = times(found, raised(own, count))
         return found
 
     def _irreducible(self, factor: fmpq_mpoly) -> Signs:
@@ -102,7 +104,7 @@ class _Reader:
             algebra.generators.index(g) for g in used if not g.head and g.free <= scope.generic
         ]
         if not (generic and self.is_plain(factor)):
-            return self._in_cones(factor, [name for g in used if not g.head for name in g.free])
+            return self._in_cones(factor, used)
         # A polynomial in the generic variables with a nonzero coefficient is almost never zero.
         groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
         for powers, c in factor.terms():
@@ -111,9 +113,11 @@ class _Reader:
         coefficients = (algebra.ring.from_dict(group) for group in sorted(groups.values(), key=len))
         return NONZERO if any(0 not in self.signs(c, False) for c in coefficients) else ANY
 
-    def _in_cones(self, factor: fmpq_mpoly, names: list[str]) -> Signs:
+    def _in_cones(self, factor: fmpq_mpoly, used: list[Term]) -> Signs:
         """Take forms of known sign as coordinates, and add up the signs of the monomials."""
         algebra, scope = self.algebra, self.scope
+        names = [name for generator in used if not generator.head for name in generator.free]
+        known = {atom: scope.plain_signs(atom) for atom in used if atom.head}
         faces = []
         for name in names:
             edges = [Linear({name: side}) for side in (1, -1)]
@@ -122,18 +126,15 @@ class _Reader:
             faces += shifted or edges[:1]
         walls = (form for form, _ in scope.region.constraints if form.free.issubset(names))
         faces += sorted((form for form in walls if len(form.free) > 1), key=_order)
-        atoms = [scope.plain_signs(atom) for atom in algebra.atoms]
-        size = prod(int(factor.total_degree()) + place for place in range(1, len(names) + 1))
-        size = len(factor) * size // prod(range(1, len(names) + 1))
+        size = len(factor) * comb(int(factor.total_degree()) + len(names), len(names))
         found = ANY
         for chosen in islice(combinations(faces[::-1], len(names)), _CONES):
             rows = [to_fmpq(face.coefficients.get(name, 0)) for face in chosen for name in names]
             matrix = fmpq_mat(len(names), len(names), rows)
-            if matrix.det() == 0 or size > 100 * limits.POLYNOMIAL_TERMS:
+            if matrix.det() == 0 or size > 10 * limits.POLYNOMIAL_TERMS:
                 continue
             scope.budget.spend(10 + size // 20)
             inverse, images = matrix.inv(), dict(algebra.symbols)
-            known = dict(zip(algebra.atoms, atoms, strict=True))
             axes = [algebra.symbols[variable(name)] for name in names]
             offsets = [axis - to_fmpq(f.constant) for axis, f in zip(axes, chosen, strict=True)]
             for row, (name, face) in enumerate(zip(names, chosen, strict=True)):
@@ -146,14 +147,37 @@ class _Reader:
         return found
 
     def _monomials(self, polynomial: fmpq_mpoly, known: dict[Term, Signs]) -> Signs:
-        total = NULL
+        """Constant atoms with known bounds count as part of the coefficients."""
+        generators = self.algebra.generators
+        bounds = {g: found for g in generators if (found := _enclosure(g))}
+        ranges: dict[tuple[tuple[Term, int], ...], list[fmpq]] = {}
         for powers, c in polynomial.terms():
-            pairs = zip(self.algebra.generators, powers, strict=True)
-            parts = (raised(known[generator], int(d)) for generator, d in pairs if d)
-            total = plus(total, fold(times, parts, POSITIVE if c > 0 else NEGATIVE))
-            if total == ANY:
-                break
+            pairs = [(g, int(d)) for g, d in zip(generators, powers, strict=True) if d]
+            ends = [
+                prod((bounds[g][e] ** d for g, d in pairs if g in bounds), start=c) for e in (0, 1)
+            ]
+            key = tuple(pair for pair in pairs if pair[0] not in bounds)
+            low, high = ranges.get(key, (0, 0))
+            ranges[key] = [low + min(ends), high + max(ends)]
+        total = NULL
+        for key, (low, high) in ranges.items():
+            scale = POSITIVE if low > 0 else NEGATIVE if high < 0 else ANY
+            total = plus(total, fold(times, (raised(known[g], d) for g, d in key), scale))
         return total
+
+
+def _enclosure(atom: Term) -> tuple[fmpq, fmpq] | None:
+    """Bounds, not negative, on the square root of pi or on a root of a positive integer."""
+    base, root = map(constant_of, atom.arguments) if atom.head == "^" else (None, None)
+    if atom == ROOT_PI:
+        low = fmpz(_ROOT_PI_DIGITS)
+    elif (
+        isinstance(base, int) and base > 0 and root and root.numerator == 1 < root.denominator < 99
+    ):
+        low = (base * _SCALE**root.denominator).root(root.denominator)
+    else:
+        return None
+    return fmpq(low, _SCALE), fmpq(low + 1, _SCALE)
 
 
 def _order(form: Linear) -> tuple[list[tuple[str, Rational]], Rational]:

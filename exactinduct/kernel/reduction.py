@@ -1,9 +1,12 @@
-"""Rewrite a defined term, throughout a scope, into gamma functions and simple powers."""
+"""Rewrite a term, throughout a scope, into gamma functions and simple powers.
+
+Each step relies only on the term having a value, never on how that was shown.
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from math import factorial, floor
+from math import ceil, factorial, floor, prod
 from typing import TYPE_CHECKING
 
 from exactinduct import limits
@@ -57,29 +60,25 @@ def reduce(term: Term, scope: Scope) -> Term:
     return rebuild(term, parts)
 
 
-def gamma_form(head: str, x: Term, k: Term) -> Term:
-    """The meaning of `binomial` and `rf` when k need not be whole; they agree when it is."""
-    if head == "rf":
-        return Apply("gamma", x + k) / Apply("gamma", x)
-    return Apply("gamma", x + 1) / Apply("gamma", k + 1) / Apply("gamma", x - k + 1)
-
-
 def _gamma(head: str, x: Term, scope: Scope) -> Term:
     if head == "rgamma" and scope.is_whole(x) and scope.holds(x, NONPOSITIVE):
         return ZERO
-    if isinstance(value := constant_of(x), int) and value > 0:
-        if value * value.bit_length() > limits.NUMBER_BITS:
-            raise LimitError("a factorial is too large for the kernel")
-        scope.budget.spend(value // 10)
-        return power(number(factorial(value - 1)), ONE if head == "gamma" else MINUS_ONE)
-    return Apply(head, x)
+    if (value := constant_of(x)) is None or (value <= 0 and isinstance(value, int)):
+        return Apply(head, x)
+    # gamma(start + count) = gamma(start) * rf(start, count), with 0 < start <= 1.
+    count, (top, bottom) = ceil(value) - 1, value.as_integer_ratio()
+    if abs(count) * (abs(top) + bottom).bit_length() > limits.NUMBER_BITS:
+        raise LimitError("a factorial is too large for the kernel")
+    scope.budget.spend(abs(count) * (1 + abs(count) // 1000))
+    above = prod(top - step * bottom for step in range(min(count, 0) + 1, max(count, 0) + 1))
+    rising = number(Fraction(above, bottom ** abs(count)))
+    scale = power(rising, ONE if (count >= 0) == (head == "gamma") else MINUS_ONE)
+    return scale if bottom == 1 else scale * Apply(head, x - count)
 
 
 def _binomial(x: Term, k: Term, scope: Scope) -> Term:
-    """For whole k, binomial(x, k) = (-1)**k * binomial(k - x - 1, k)."""
-    if not scope.is_whole(k):
-        return scope.reduced(gamma_form("binomial", x, k))
-    if scope.holds(k, NEGATIVE):
+    """For whole k, also binomial(x, k) = (-1)**k * binomial(k - x - 1, k)."""
+    if scope.is_whole(k) and scope.holds(k, NEGATIVE):
         return ZERO
     if not isinstance(count := constant_of(k), int) or count > _SHORT_PRODUCT:
         for top, sign in _both_ways(x, k - x - 1, k, scope):
@@ -92,10 +91,9 @@ def _binomial(x: Term, k: Term, scope: Scope) -> Term:
 
 
 def _rising(x: Term, k: Term, scope: Scope) -> Term:
-    """For whole k, rf(x, k) = (-1)**k * rf(1 - x - k, k)."""
-    if not scope.is_whole(k):
-        return scope.reduced(gamma_form("rf", x, k))
+    """For whole k, also rf(x, k) = (-1)**k * rf(1 - x - k, k)."""
     if isinstance(count := constant_of(k), int) and abs(count) <= limits.UNROLLED_TERMS:
+        scope.budget.spend(abs(count))
         product = multiply(*(x + step for step in range(min(count, 0), max(count, 0))))
         return product if count >= 0 else ONE / product
     for start, sign in _both_ways(x, -x - k + 1, k, scope):
@@ -106,6 +104,8 @@ def _rising(x: Term, k: Term, scope: Scope) -> Term:
 
 def _both_ways(x: Term, mirror: Term, k: Term, scope: Scope) -> list[tuple[Term, Term]]:
     """Either order is sound. This one lets an argument meet its mirror image."""
+    if not scope.is_whole(k):
+        return [(x, ONE)]
     ways = [(x, ONE), (mirror, power(MINUS_ONE, k))]
     if isinstance(x, Linear) and (generic := x.free & scope.generic):
         return ways if x.coefficients[min(generic)] > 0 else ways[::-1]

@@ -17,6 +17,7 @@ Constraint = tuple[Linear, bool]
 Direction = tuple[tuple[str, int], ...]
 # Coefficients, mapped to (constant, closed). The lesser pair is the stronger inequality.
 _Rows = dict[tuple[int, ...], tuple[Rational, bool]]
+_ROW_BITS = 1000
 
 
 class Region(NamedTuple):
@@ -92,6 +93,8 @@ def _growth(column: Iterable[int]) -> int:
 def _keep(
     rows: _Rows, row: tuple[int, ...], constant: Rational, closed: bool, reals: list[int]
 ) -> None:
+    if max(row).bit_length() + min(row).bit_length() > _ROW_BITS:
+        raise LimitError("a linear condition has coefficients too large for the kernel")
     if (divisor := gcd(*row)) > 1:
         row, constant = tuple([entry // divisor for entry in row]), Fraction(constant, divisor)
     if not (reals and any(row[place] for place in reals)):

@@ -79,7 +79,7 @@ def begin(lemma: Lemma, budget: Budget) -> Goal:
     condition, so those values are dense. They are in no exponent and in no second argument, so
     both sides are continuous in them wherever defined, and are equal there too.
     """
-    scope = Scope.assuming(lemma.sorts, lemma.conditions, budget)
+    scope = Scope(lemma.sorts, lemma.conditions, budget)
     term = lemma.fact.left - lemma.fact.right
     if scope.generic:
         _demand(lemma.fact.signs == NULL, "only an equation may have generic variables")

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
-from functools import reduce as fold
+from functools import cached_property, reduce as fold
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.kernel import signs as sign
 from exactinduct.kernel.polynomials import polynomial_signs
-from exactinduct.kernel.reduction import gamma_form, reduce
+from exactinduct.kernel.reduction import reduce
 from exactinduct.kernel.region import Constraint, Region, primitive_part
 from exactinduct.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from exactinduct.kernel.terms import Linear, Sum, Term, constant_of, operands, subterms, variable
@@ -43,6 +41,8 @@ class Scope:
         constraints: set[Constraint] = set()
         self.facts: dict[Term, Signs] = {}
         for term, signs in self.conditions:
+            if not term.free <= sorts.keys():
+                raise RejectedError("a condition has an unknown variable")
             if isinstance(term, Linear) and signs != NONZERO and self.generic.isdisjoint(term.free):
                 sides = (side for side in (1, -1) if -side not in signs)
                 constraints.update((term.scaled(side), 0 in signs) for side in sides)
@@ -54,18 +54,6 @@ class Scope:
         budget.spend(len(self._defined) + len(sorts))
         self._reduced: dict[Term, Term] = {}
         self._signs: dict[Term, Signs] = {}
-
-    @staticmethod
-    def assuming(
-        sorts: Mapping[str, str], conditions: Sequence[Condition], budget: Budget
-    ) -> Scope:
-        """Conditions that are not plainly defined are left out, which only adds points."""
-        scope = Scope(sorts, (c for c in conditions if isinstance(c[0], Linear)), budget)
-        for term, signs in (c for c in conditions if not isinstance(c[0], Linear)):
-            with suppress(UnprovedError):
-                scope.require_defined(term)
-                scope = scope.given((term, signs))
-        return scope
 
     def given(self, *conditions: Condition) -> Scope:
         return Scope(self.sorts, (*self.conditions, *conditions), self.budget)
@@ -139,7 +127,9 @@ class Scope:
             if head == "gamma" and not self.is_regular(x):
                 raise UnprovedError(x, POSITIVE)
         elif head in ("binomial", "rf") and not self.is_whole(k):
-            self.require_defined(gamma_form(head, x, k))
+            # The gamma form, which is also right if k happens to be whole.
+            for argument in (x, x + k) if head == "rf" else (x + 1, k + 1, x - k + 1):
+                self._require_domain("gamma", argument)
         elif head == "rf" and not self.holds(k, NONNEGATIVE):
             if not (self.is_regular(x + k) or self.is_regular(-x + 1)):
                 raise UnprovedError(k, NONNEGATIVE) if k.free else UnprovedError(x + k, POSITIVE)
@@ -178,6 +168,7 @@ class Scope:
     def plain_signs(self, term: Term) -> Signs:
         """The signs that a reduced term can have, read off its structure."""
         if term not in self._signs:
+            self._signs[term] = ANY  # In case a fact leads back to this term.
             found = self._linear_signs(term) if isinstance(term, Linear) else self._read(term)
             self._signs[term] = found & self.facts.get(term, ANY)
         return self._signs[term]

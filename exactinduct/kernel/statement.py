@@ -1,6 +1,8 @@
 """From the text of a claim to the goals that prove it."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
@@ -8,9 +10,9 @@ from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
 from exactinduct.kernel.signs import NONZERO, NULL, RELATIONS
 from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import HALF, MINUS_ONE, Sum, Term, power, substitute
-from exactinduct.kernel.words import Definition, Obligation, expand
-from exactinduct.kernel.work import Budget
+from exactinduct.kernel.terms import HALF, MINUS_ONE, Linear, Sum, Term, power, substitute
+from exactinduct.kernel.words import Definition, Expander, Obligation
+from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.tree import Expression, Relation
@@ -20,11 +22,18 @@ class Statement:
     """Each link of the claim is defined and true at every point that meets the conditions.
 
     `definitions` maps heads such as `f(y)` to bodies, which may use the definitions before them.
+    They are abbreviations: the claim means what it says once they are written out.
     """
 
     def __init__(
         self, claim: str, where: str, real: Iterable[str], definitions: Mapping[str, str]
     ) -> None:
+        length = sum(map(len, (claim, where, *definitions, *definitions.values())))
+        if length > limits.STATEMENT_CHARACTERS or len(definitions) > limits.DEFINITIONS:
+            raise LimitError(
+                f"a claim has more than {limits.STATEMENT_CHARACTERS:,} characters "
+                f"or {limits.DEFINITIONS} definitions"
+            )
         self.claim, self.where, self.definitions = claim, where, dict(definitions)
         self.functions: dict[str, str] = {}
         self._defined: dict[str, Definition] = {}
@@ -41,21 +50,41 @@ class Statement:
         self.sorts = {name: REAL if name in real else INTEGER for name in names}
         self.reals = tuple(name for name in names if name in real)
 
-    def assumptions(self) -> list[Condition]:
-        return [_condition(link)[0] for link in self.conditions]
+    @cached_property
+    def _assumed(self) -> list[tuple[Condition, list[Term]]]:
+        expander = Expander()
+        return [_condition(link, expander) for link in self.conditions]
 
-    def goal(self, link: Relation, budget: Budget) -> tuple[Goal, list[Term]]:
-        """The goal of one link, and terms that are defined only where its words apply."""
-        (term, signs), obligations = _condition(link)
-        guards = dict.fromkeys(guard for need in obligations for guard in _guards(need))
-        scope = Scope.assuming(self.sorts, self.assumptions(), budget)
-        return Goal(scope, term, signs), list(guards)
+    def scope(self, budget: Budget) -> Scope:
+        """A condition is assumed only if its words plainly apply and their sums are defined.
+
+        Leaving one out only adds points.
+        """
+        scope = Scope(self.sorts, (c for c, guards in self._assumed if not guards), budget)
+        for condition, guards in (pair for pair in self._assumed if pair[1]):
+            with suppress(UnprovedError):
+                for term in (*guards, condition[0]):
+                    scope.require_defined(term)
+                scope = scope.given(condition)
+        return scope
+
+    def goal(self, link: Relation, budget: Budget) -> Goal:
+        """The goal of one link, whose words must plainly apply at every point."""
+        scope, ((term, signs), guards) = self.scope(budget), _condition(link, Expander())
+        budget.spend(3 * term.size)
+        for guard in guards:
+            scope.require_defined(guard)
+        return Goal(scope, term, signs)
 
     def require_point(self, point: Mapping[str, Term], budget: Budget) -> None:
         """The conditions can be met, so the statement is not true merely for want of points."""
         nowhere = Scope({}, (), budget)
-        nowhere.require_whole(*(point[name] for name in self.sorts if self.sorts[name] == INTEGER))
-        for term, signs in self.assumptions():
+        if not all(isinstance(value, Linear) for value in point.values()):
+            raise RejectedError("the witness must be rational")
+        nowhere.require_whole(*(point[name] for name in self.sorts if name not in self.reals))
+        for (term, signs), guards in self._assumed:
+            for guard in guards:
+                nowhere.require_defined(substitute(guard, point))
             nowhere.require(substitute(term, point), signs)
 
     def _define(self, head: str, body: str) -> None:
@@ -67,8 +96,8 @@ class Statement:
         if not arguments or len(set(parameters)) != len(arguments):
             raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
         written = self._written_out(parse(body, self.functions), 0)
-        if unknown := tree.free_variables(written) - set(parameters):
-            raise InputError(f"{min(unknown)} is not a parameter of {head}")
+        if odd := tree.free_variables(written) ^ set(parameters):
+            raise InputError(f"{min(odd)} must be in both the head and the body of {head[:40]}")
         self._defined[name] = Definition(parameters, written)
         self.functions[name] = ", ".join(parameters)
 
@@ -90,10 +119,12 @@ class Statement:
         return tree.map_children(node, lambda child: self._written_out(child, depth + 1))
 
 
-def _condition(link: Relation) -> tuple[Condition, tuple[Obligation, ...]]:
-    left, right = expand(link.left), expand(link.right)
-    condition = to_term(left.tree) - to_term(right.tree), RELATIONS[link.operator]
-    return condition, left.obligations + right.obligations
+def _condition(link: Relation, expander: Expander) -> tuple[Condition, list[Term]]:
+    """The link as a condition, and terms that are defined only where its words apply."""
+    expander.obligations.clear()
+    left, right = (to_term(expander.expand(side, ())) for side in (link.left, link.right))
+    guards = (guard for need in expander.obligations for guard in _guards(need))
+    return (left - right, RELATIONS[link.operator]), list(dict.fromkeys(guards))
 
 
 def _guards(obligation: Obligation) -> list[Term]:

@@ -162,7 +162,7 @@ def add(*terms: Term) -> Term:
 def multiply(*terms: Term) -> Term:
     """The constant comes first, and is spread over a lone linear form or sum of terms."""
     scale: Rational = 1
-    parts = []
+    parts: list[Term] = []
     for part in (part for term in terms for part in operands(term, "*")):
         if (value := constant_of(part)) is not None:
             scale = _tidy(scale * value)

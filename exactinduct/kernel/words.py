@@ -99,7 +99,7 @@ class Expansion(NamedTuple):
 
 def expand(node: Expression) -> Expansion:
     """The expression with plain sums for the model's words, and what the words require."""
-    expander = _Expander()
+    expander = Expander()
     return Expansion(expander.expand(node, ()), tuple(expander.obligations))
 
 
@@ -120,14 +120,16 @@ def _with_expectations(node: Expression) -> Expression:
     return tree.map_children(node, _with_expectations)
 
 
-class _Expander:
+class Expander:
+    """Writes words out, and gathers their obligations."""
+
     def __init__(self) -> None:
         self.obligations: dict[Obligation, None] = {}
         self.nodes = 0
 
     def expand(self, node: Expression, ranges: tuple[Range, ...]) -> Expression:
         self.nodes += 1
-        if self.nodes > limits.TERM_NODES:
+        if self.nodes > limits.TERM_NODES or len(ranges) > limits.PROOF_VARIABLES:
             raise LimitError("the definitions of the words are too long to write out")
         match node:
             case tree.Sum(term, index, lower, upper):

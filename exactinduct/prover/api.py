@@ -15,7 +15,7 @@ from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import constant_of, number
+from exactinduct.kernel.terms import ZERO, number
 from exactinduct.kernel.words import expand
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language.parser import parse_relations
@@ -24,7 +24,7 @@ from exactinduct.language.tree import Relation
 from exactinduct.prover.counterexamples import Failure, candidates, critical, first_failure
 from exactinduct.prover.display import condition_of
 from exactinduct.prover.explain import outline
-from exactinduct.prover.geometry import at, is_integral, samples, walls
+from exactinduct.prover.geometry import at, distances, samples, walls
 from exactinduct.prover.points import false_point
 from exactinduct.prover.proof import Point, Step, StuckError, Theorem
 from exactinduct.prover.result import Result, Verdict
@@ -32,6 +32,7 @@ from exactinduct.prover.search import Search
 from exactinduct.prover.writer import certificate_of, certificate_text
 
 _WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
+_NEAR = 9
 _EDGE_REACHES = (0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6)
 # Shares of the time: a first try at a proof, and then a look for a counterexample.
 _FIRST_TRY, _SWEEP, _EDGE = 0.15, 0.25, 0.2
@@ -119,7 +120,7 @@ def region_of(statement: Statement, budget: Budget) -> Scope:
     for link in statement.conditions:
         with suppress(UndecidedError, LimitError):
             conditions.append((to_term(link.left) - to_term(link.right), RELATIONS[link.operator]))
-    return Scope.assuming(statement.sorts, conditions, budget)
+    return Scope(statement.sorts, conditions, budget)
 
 
 def _decide(statement: Statement, link: Relation, search: Search, seconds: float) -> _Outcome:
@@ -150,9 +151,7 @@ def _search(statement: Statement, link: Relation, search: Search) -> tuple[_Outc
     """A proof; or else why not, and perhaps a point that the search suspects."""
     hint = None
     try:
-        goal, guards = statement.goal(link, search.budget)
-        for guard in guards:
-            goal.scope.require_defined(guard)
+        goal = statement.goal(link, search.budget)
         return _Outcome(Verdict.PROVED, steps=search.solve(goal)), None
     except StuckError as stuck:
         reason, hint = str(stuck), stuck.point
@@ -198,7 +197,7 @@ def _checked(
 def _theorem(statement: Statement, link: Relation, steps: Sequence[Step]) -> Theorem:
     left, right = (to_term(expand(side).tree) for side in (link.left, link.right))
     fact = Fact(left, RELATIONS[link.operator], right)
-    return Theorem(Lemma(statement.sorts, tuple(statement.assumptions()), fact), steps)
+    return Theorem(Lemma(statement.sorts, statement.scope(Budget()).conditions, fact), steps)
 
 
 def _unproved(statement: Statement, outcomes: list[_Outcome], search: Search) -> Result:
@@ -232,23 +231,19 @@ def _edge(statement: Statement, point: Point, search: Search) -> str | None:
 
 
 def _exclusions(statement: Statement, point: Point, budget: Budget) -> Iterator[Condition]:
-    goal, _ = statement.goal(statement.links[0], budget)
+    goal = statement.goal(statement.links[0], budget)
     scope = goal.scope
-    distances = [(constant_of(at(face, point)) or 0, face) for face, _ in walls(scope)]
     options: list[Condition] = []
-    for distance, face in sorted(distances, key=lambda pair: pair[0]):
-        if is_integral(face, scope):
-            options += [
-                (face - distance - step, NONNEGATIVE) for step in range(1, 8) if distance < 8
-            ]
-            options += [(face - distance + 1, NONPOSITIVE)] * (distance >= 8)
-    planes = [face for _, face in distances] + critical(statement.links[0], scope)
-    gaps: list[Condition] = [
-        (form, NONZERO) for form in planes if constant_of(at(form, point)) == 0
-    ]
-    for condition in dict.fromkeys(
-        gaps[:2] * all(d >= 8 for d, _ in distances) + options + gaps[:4]
-    ):
+    for distance, face in distances(scope, point):
+        options += [
+            (face - distance - step, NONNEGATIVE) for step in range(1, _NEAR - int(distance))
+        ]
+        options += [(face - distance + 1, NONPOSITIVE)] * (distance >= _NEAR)
+    planes = [face for face, _ in walls(scope)] + critical(statement.links[0], scope)
+    gaps: list[Condition] = [(form, NONZERO) for form in planes if at(form, point) == ZERO]
+    far_gaps = [gap for gap in gaps[:2] if gap[0] not in dict(walls(scope))]
+    is_far = any(distance >= _NEAR for distance, _ in distances(scope, point))
+    for condition in dict.fromkeys(far_gaps * is_far + options + gaps[:4]):
         narrower = goal._replace(scope=scope.given(condition))
         if not narrower.scope.is_empty() and not false_point(narrower, _EDGE_REACHES):
             yield condition

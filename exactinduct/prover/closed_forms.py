@@ -14,7 +14,6 @@ from exactinduct.kernel.terms import (
     Linear,
     Sum,
     Term,
-    constant_of,
     replace,
     substitute,
     sums_in,
@@ -25,7 +24,7 @@ from exactinduct.prover.cases import eliminated
 from exactinduct.prover.display import with_rising_factorials
 from exactinduct.prover.forms import is_open, live_sums, tidied
 from exactinduct.prover.generalise import widened
-from exactinduct.prover.geometry import at, is_integral, walls
+from exactinduct.prover.geometry import distances
 from exactinduct.prover.induction import directions, fall
 from exactinduct.prover.points import false_point
 from exactinduct.prover.products import product_along
@@ -93,11 +92,7 @@ def _proved_form(search: Search, total: Sum, scope: Scope) -> Theorem:
     try:
         return search.theorem(Lemma(own.sorts, own.conditions, Fact(total, NULL, form)))
     except StuckError as stuck:
-        edges = [face for face, _ in walls(own) if is_integral(face, own)]
-        distances = [(constant_of(at(face, stuck.point or {})), face) for face in edges]
-        for distance, face in sorted(
-            (p for p in distances if p[0] is not None), key=lambda p: p[0]
-        ):
+        for distance, face in distances(own, stuck.point) if stuck.point else ():
             inner = face - distance - 1
             bulk = Goal(own.given((inner, NONNEGATIVE)), total - form, NULL)
             if is_open(inner, scope) and not false_point(bulk, (0, 0, 1, 1, 2, 2, 3, 3)):

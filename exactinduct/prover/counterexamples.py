@@ -10,10 +10,19 @@ from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NULL, RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import show, to_fmpq, to_term
-from exactinduct.kernel.terms import Linear, Sum, Term, constant_of, number, substitute, variable
+from exactinduct.kernel.terms import (
+    Linear,
+    Rational,
+    Sum,
+    Term,
+    constant_of,
+    number,
+    substitute,
+    variable,
+)
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.prover.geometry import at, samples
+from exactinduct.prover.geometry import at, samples, size
 from exactinduct.prover.proof import Point
 
 if TYPE_CHECKING:
@@ -69,7 +78,7 @@ def first_failure(
 
 def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Point]:
     """Small points, the search's own suspect, planes on which a factor changes, then far ones."""
-    near = sorted(samples(scope, _NEAR), key=_size)
+    near = sorted(samples(scope, _NEAR), key=_bulk)
     hinted = samples(scope, (0, 1, 2), hint) if hint is not None else ()
     planes = (samples(scope.given((form, NULL)), (0, 1, 2, 5)) for form in critical(link, scope))
     further = chain.from_iterable(planes), samples(scope, _MIDDLE), samples(scope, _FAR)
@@ -81,7 +90,7 @@ def critical(link: Relation, scope: Scope) -> list[Linear]:
     found = chain(_forms(link.left, scope), _forms(link.right, scope))
     forms = dict.fromkeys(form + step for form in islice(found, 400) for step in (0, 1, -1))
     inside = (f for f in forms if isinstance(f, Linear) and f.free and f.free <= scope.sorts.keys())
-    return sorted(inside, key=lambda form: -abs(form.constant))[:150]
+    return sorted(inside, key=lambda form: -size(form.constant))[:150]
 
 
 def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
@@ -102,13 +111,15 @@ def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
         yield from _forms(child, scope)
 
 
-def _size(point: Point) -> float:
-    return sum(abs(value) + (value.denominator > 1) + (value < 0) for value in point.values())
+def _bulk(point: Point) -> Rational:
+    return sum(
+        size(value) + int(value.denominator > 1) + int(value < 0) for value in point.values()
+    )
 
 
 def _terms(link: Relation, point: Point) -> int:
     """A rough bound on the terms that evaluating the claim would add up."""
-    largest = int(max(map(abs, point.values()), default=0)) + 1
+    largest = int(max(map(size, point.values()), default=0)) + 1
 
     def count(node: Expression) -> int:
         inner = sum(map(count, tree.children(node)))

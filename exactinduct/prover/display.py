@@ -75,7 +75,7 @@ def _merged_powers(factors: list[Term]) -> list[Term]:
 
 
 def _rising_factorials(above: list[Term], below: list[Term], scope: Scope) -> list[Term]:
-    found = []
+    found: list[Term] = []
     while True:
         pairs = [
             (len((x - y).free), place, x, y)
@@ -121,10 +121,10 @@ def _binomials(above: list[Term], below: list[Term], scope: Scope) -> list[Term]
             rest = scope.reduced(Apply("rf", y + z - 1, x - y - z + 1))
             parts = (Apply("binomial", y + z - 2, lower - 1), *operands(rest, "*"))
             found += (power(part, number(side)) for part in parts)
-    for tops, side in ((above, ONE), (below, MINUS_ONE)):
+    for tops, exponent in ((above, ONE), (below, MINUS_ONE)):
         for x in [x for x in tops if scope.is_whole(x)]:
             tops.remove(x)
-            found.append(power(Apply("factorial", x - 1), side))
+            found.append(power(Apply("factorial", x - 1), exponent))
     return found
 
 

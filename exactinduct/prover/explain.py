@@ -189,7 +189,9 @@ def _step(
 
 
 def _recurrence(recurrence: Recurrence, depth: int, scope: Scope) -> Iterator[Line]:
-    total, earlier, (index, multipliers, telescope), lower, upper, boundary = recurrence[:6]
+    total, earlier, (index, multipliers, telescope, remainder), lower, upper, boundary = recurrence[
+        :6
+    ]
     names = sorted(total.free, key=list(scope.sorts).index)
     falls = dict(recurrence.direction)
 
@@ -208,7 +210,7 @@ def _recurrence(recurrence: Recurrence, depth: int, scope: Scope) -> Iterator[Li
     yield Line(
         depth, "Write {}, with", (sums,), equation(call("F", 0, k), public_tree(total.at(k)))
     )
-    difference = Apply("G", k + 1) - Apply("G", k)
+    difference = Apply("G", k + 1) - Apply("G", k) + remainder
     span = (Relation(to_tree(lower), "<=", to_tree(k)), Relation(to_tree(k), "<=", to_tree(upper)))
     if telescope != ZERO:
         inner = scope.inside(total.over(lower, upper), index)

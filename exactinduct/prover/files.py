@@ -53,24 +53,32 @@ def read_claims(path: str | PathLike[str]) -> list[Entry]:
     return entries
 
 
-def prove_each(entries: list[Entry], timeout: float) -> Iterator[tuple[str, Result]]:
-    session = Session()
-    for entry in entries:
-        yield entry.name, session.prove(entry.statement, timeout, keep=entry.is_lemma)
+def prove_each(path: str | PathLike[str], timeout: float) -> Iterator[tuple[str, Result]]:
+    """The results for a claims file, or for all in a folder. All are read before any is proved."""
+    for entries in _groups(Path(path)):
+        session = Session()
+        for entry in entries:
+            yield entry.name, session.prove(entry.statement, timeout, keep=entry.is_lemma)
 
 
 def prove_file(
     path: str | PathLike[str], timeout: float = limits.PROOF_SECONDS
 ) -> dict[str, Result]:
     """The result for each name in a claims file. `timeout` is for each claim."""
-    return dict(prove_each(read_claims(path), timeout))
+    return dict(prove_each(path, timeout))
 
 
 def bundled_theorems() -> list[Entry]:
-    """The statements of the theorems that ship with the package."""
-    return [
-        entry for path in sorted(bundled_folder().glob("*.toml")) for entry in read_claims(path)
-    ]
+    """The statements of the theorems that ship with the package, named as `file/name`."""
+    return [entry for entries in _groups(bundled_folder()) for entry in entries]
+
+
+def _groups(path: Path) -> list[list[Entry]]:
+    if not path.is_dir():
+        return [read_claims(path)]
+    if not (files := sorted(path.glob("*.toml"))):
+        raise InputError(f"{path}: the folder holds no .toml claims files")
+    return [[e._replace(name=f"{file.stem}/{e.name}") for e in read_claims(file)] for file in files]
 
 
 def _only(record: Mapping[str, Any], known: tuple[str, ...]) -> None:

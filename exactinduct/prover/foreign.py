@@ -8,7 +8,7 @@ from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import Sum, Term, sums_in
+from exactinduct.kernel.terms import Term, sums_in
 from exactinduct.kernel.work import Budget
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
@@ -38,7 +38,7 @@ def statement_from_sympy(
     reals = [*real, *(_text(s) for s in symbols if s.is_real and not s.is_integer)]
     text = " == ".join(f"({_text(step)})" for step in claim) if is_chain else _relation(claim)
     statement = Statement(text, ", ".join(filter(None, conditions)), reals, definitions)
-    scope = Scope.assuming(statement.sorts, statement.assumptions(), Budget())
+    scope = statement.scope(Budget())
     for part in foreign:
         for side in part.args if getattr(part, "is_Relational", False) else [part]:
             if hasattr(side, "atoms") and "Sum(" in _text(side):
@@ -77,7 +77,6 @@ def _text(expression: Any) -> str:
 
 
 def _require_forward(term: Term, scope: Scope) -> None:
-    total: Sum
     for total in sums_in(term):
         if not scope.holds(total.upper - total.lower + 1, NONNEGATIVE):
             lower, upper = (to_text(public_tree(end)) for end in (total.lower, total.upper))

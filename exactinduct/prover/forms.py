@@ -1,7 +1,7 @@
 """From polynomials back to tidy terms, and what a term needs to know of its scope."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import reduce
 
@@ -41,8 +41,9 @@ def algebra_of(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Ratio
 
 
 def live_sums(term: Term, scope: Scope) -> list[Sum]:
-    """The sums of a term that the kernel does not simply write out."""
-    return [total for total in sums_in(term) if scope.reduced(total) == total]
+    """The sums of a term that the kernel neither writes out nor multiplies by 0."""
+    surviving = sums_in(scope.reduced(term))
+    return [total for total in sums_in(term) if total in surviving]
 
 
 def atoms_in(polynomial: fmpq_mpoly, algebra: Algebra) -> list[Term]:
@@ -87,6 +88,12 @@ def as_vectors(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Vecto
     return algebra, [by_atoms(top, algebra) for top in tops]
 
 
+def restricted(vectors: list[Vector], atoms: Collection[Term], algebra: Algebra) -> list[Vector]:
+    """Only the entries for products that hold one of the atoms."""
+    places = [place for place, atom in enumerate(algebra.atoms) if atom in atoms]
+    return [{k: v for k, v in row.items() if any(k[p] for p in places)} for row in vectors]
+
+
 def addends(value: Ratio, algebra: Algebra) -> list[Ratio]:
     """The value, cut into one part for each product of atoms in its numerator."""
     padding = (0,) * len(algebra.names)
@@ -119,8 +126,7 @@ def factored(value: Ratio, algebra: Algebra, scope: Scope) -> Term:
     forms: Counter[Term] = Counter()
     gammas: list[tuple[int, Term]] = []
     for polynomial, side in ((value.top, 1), (value.bottom, -1)):
-        scope.budget.spend(len(polynomial))
-        content, factors = polynomial.factor()
+        content, factors = algebra.factor(polynomial)
         scale *= power(number(to_fraction(content)), number(side))
         for factor, count in factors:
             exponent = side * int(count)
@@ -204,7 +210,7 @@ def is_open(form: Term, scope: Scope) -> bool:
     """Whether a linear form may be both negative and not."""
     if not isinstance(form, Linear) or not scope.generic.isdisjoint(form.free):
         return False
-    return NEGATIVE < scope.plain_signs(form)
+    return scope.plain_signs(form) > NEGATIVE
 
 
 def factor_term(factor: fmpq_mpoly, algebra: Algebra, scope: Scope) -> Term:

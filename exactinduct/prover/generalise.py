@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def widened(term: Term, scope: Scope, kinds: Collection[str]) -> Scope:
-    """A scope for the term's own variables, in which those of these kinds are generic if they can be."""
+    """A scope for the term's variables alone, with those of these kinds generic if they can be."""
     free = movable(term)
     kept = ((name, sort) for name, sort in scope.sorts.items() if name in term.free)
     sorts = {name: GENERIC if name in free and sort in kinds else sort for name, sort in kept}

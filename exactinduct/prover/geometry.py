@@ -101,8 +101,18 @@ def shadow(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
     return (*((form, NONNEGATIVE if closed else POSITIVE) for form, closed in rows), *gaps)
 
 
+def size(value: Rational) -> Rational:
+    return max(value, -value)
+
+
 def at(term: Term, point: Point) -> Term:
     return substitute(term, {name: number(value) for name, value in point.items()})
+
+
+def distances(scope: Scope, point: Point) -> list[tuple[Rational, Linear]]:
+    """How far the point lies from each wall in integer variables, nearest first."""
+    faces = (face for face, _ in walls(scope) if is_integral(face, scope))
+    return sorted(((linear(at(face, point)).constant, face) for face in faces), key=lambda p: p[0])
 
 
 def sample(scope: Scope, random: Random, reach: int, start: Point | None = None) -> Point | None:
@@ -140,7 +150,7 @@ def _between(
     random: Random,
     reach: int,
 ) -> Rational:
-    step: Rational = random.randint(0, reach)
+    step: Rational = random.randint(reach // 2 if reach > 10 else 0, reach)
     if sort != INTEGER:
         edge = low or high
         on_edge = sort != GENERIC and (not edge or edge[1]) and random.random() < 0.3

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import combinations, islice, product
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from exactinduct.prover.forms import (
     is_open,
     live_sums,
     quotient,
+    restricted,
     unsettled,
 )
 from exactinduct.prover.geometry import is_integral, shadow, slope, walls
@@ -127,8 +128,12 @@ def _step(
         for term in terms:
             if (form := unsettled(term, proof.scope)) is not None:
                 raise UnsettledError(form)
+        nested = {t for term in terms for t in live_sums(term, proof.scope) if t.height > 1}
         recurrences = list(lowered(terms, direction, order, search, proof.scope))
-        if (multipliers := _dependency(terms, proof.scope)) is not None:
+        by_parts = any(recurrence.telescoper.remainder != ZERO for recurrence in recurrences)
+        if (
+            multipliers := _dependency(terms, nested if by_parts else None, proof.scope)
+        ) is not None:
             for steps, multiplier in enumerate(multipliers, 1):
                 if multiplier != ZERO:
                     proof = proof.cite(theorem, moves(direction, steps), multiplier)
@@ -163,9 +168,10 @@ def _span(total: Sum, present: list[Sum], direction: Direction) -> int:
     return next((count for count in reach if back(total, direction, count) in present), 0)
 
 
-def _dependency(terms: list[Term], scope: Scope) -> list[Term] | None:
-    """Rational multipliers that write the first term by the others."""
+def _dependency(terms: list[Term], only: Collection[Sum] | None, scope: Scope) -> list[Term] | None:
+    """Rational multipliers that write the first term by the others, at least in `only`."""
     algebra, vectors = as_vectors([*terms[1:], terms[0]], scope)
+    vectors = vectors if only is None else restricted(vectors, only, algebra)
     last = len(vectors) - 1
     for mix in dependencies(vectors, algebra):
         if last in mix:

@@ -12,7 +12,6 @@ from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, PO
 from exactinduct.kernel.terms import (
     ONE,
     ZERO,
-    Linear,
     Sum,
     Term,
     add,
@@ -22,9 +21,9 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.forms import algebra_of, atoms_in, factored, live_sums, quotient
-from exactinduct.prover.geometry import linear, slope
+from exactinduct.prover.geometry import linear, size, slope
 from exactinduct.prover.points import false_point, sampled_signs
-from exactinduct.prover.proof import Proof, UnsettledError
+from exactinduct.prover.proof import Proof, StuckError, UnsettledError
 from exactinduct.prover.summands import MARGIN, opened
 
 if TYPE_CHECKING:
@@ -124,10 +123,10 @@ def exchange(search: Search, proof: Proof) -> Proof | None:
 def _swapped(search: Search, proof: Proof, total: Sum) -> Proof | None:
     name, body, inner = opened(total, proof.scope)
     assert isinstance(body, Sum)
-    other, summand, innermost = opened(body, inner)
+    other, summand, _ = opened(body, inner)
     i, j = variable(name), variable(other)
     rows = [i - total.lower, total.upper - i, j - body.lower, body.upper - j]
-    if any(abs(slope(row, name)) > 1 for row in rows):
+    if any(size(slope(row, name)) > 1 for row in rows):
         return None
     sides = [[row for row in rows if slope(row, name) == sign] for sign in (1, -1)]
     outer = [row for row in rows if name not in row.free] + [a + b for a, b in product(*sides)]
@@ -137,18 +136,21 @@ def _swapped(search: Search, proof: Proof, total: Sum) -> Proof | None:
         return None
     limits = _tightest(lows, 1, proof.scope), _tightest(highs, -1, proof.scope)
     around = proof.scope.inside(Sum(ZERO, other, *limits), other)
-    lower = _tightest([i - row for row in sides[0]], 1, around)
-    upper = _tightest([i + row for row in sides[1]], -1, around)
+    lower = _tightest([i - row for row in sides[0]], 1, around, other)
+    upper = _tightest([i + row for row in sides[1]], -1, around, other)
     result = Sum(Sum(summand, name, lower, upper), other, *limits)
     search.exchanged |= {total, result}
     return proof.exchange(total, result)
 
 
-def _tightest(bounds: list[Term], side: int, scope: Scope) -> Term:
+def _tightest(bounds: list[Term], side: int, scope: Scope, other_index: str = "") -> Term:
     for bound in bounds:
         if all(scope.holds((bound - other) * side, NONNEGATIVE) for other in bounds):
             return bound
-    raise UnsettledError(bounds[0] - bounds[1])
+    gap = bounds[0] - bounds[1]
+    if other_index in gap.free:
+        raise StuckError("the other order of summation has no linear limits")
+    raise UnsettledError(gap)
 
 
 def _single(whole: Sum, core: Sum, gap: Term, name: str) -> Term:
@@ -159,7 +161,7 @@ def _single(whole: Sum, core: Sum, gap: Term, name: str) -> Term:
 def _alignments(first: Sum, other: Sum, freely: bool) -> Iterator[tuple[Term, bool]]:
     """Shifts and reversals of the other sum that bring its limits near the first's."""
     slack = constant_of((other.upper - other.lower) - (first.upper - first.lower))
-    if slack is None or abs(slack) > 2 * MARGIN:
+    if slack is None or size(slack) > 2 * MARGIN:
         return
     level, flipped = other.lower - first.lower, other.upper + first.lower
     shifts = [ZERO] * (not level.free) + [level, level + slack]
@@ -201,5 +203,5 @@ def _combination(
     gap = bodies[0] - add(*(c * body for c, body in zip(guesses, bodies[1:], strict=True)))
     if inner.holds(gap, NULL):
         return guesses
-    is_hard = gap.height > 0 or len(bodies) > 2 and not isinstance(gap, Linear)
+    is_hard = gap.height > 0 or len(bodies) > 2
     return guesses if is_hard and sampled_signs(gap, inner) == NULL else None

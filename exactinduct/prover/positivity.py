@@ -11,11 +11,19 @@ from flint import fmpq_mpoly
 from exactinduct.kernel.algebra import Algebra, Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.scope import INTEGER
-from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
+from exactinduct.kernel.signs import NULL, POSITIVE
 from exactinduct.kernel.syntax import to_fmpq
 from exactinduct.kernel.terms import ZERO, Term, add, number, power, variable
-from exactinduct.prover.forms import algebra_of, atoms_in, coefficients, factored, is_open
-from exactinduct.prover.geometry import extent
+from exactinduct.prover.forms import (
+    algebra_of,
+    atoms_in,
+    coefficients,
+    expressed,
+    factored,
+    is_open,
+    quotient,
+)
+from exactinduct.prover.geometry import extent, size
 from exactinduct.prover.points import sampled_signs
 from exactinduct.prover.proof import Proof, UnsettledError
 
@@ -26,31 +34,41 @@ _ORDERED_VARIABLES = 4
 _NARROWEST_INTERVAL = 256
 
 
-def by_polynomial(_search: Search, proof: Proof) -> Proof | None:
+def by_polynomial(search: Search, proof: Proof) -> Proof | None:
     scope = proof.scope
     algebra, ((top, bottom),) = algebra_of([proof.term], scope)
-    if atoms_in(top, algebra) or not bottom.is_constant() or 1 not in proof.goal.signs:
+    if atoms_in(top, algebra) or not bottom.is_constant() or -1 in proof.goal.signs:
         return None
     top /= bottom
     names = [name for name in algebra.names if len(_in(top, name, algebra)) > 1]
     for name in names:
         if (after := _complete_square(proof, _in(top, name, algebra), name, algebra)) is not None:
             return after
-    forms = [variable(name) for name in names]
+    forms: list[Term] = [variable(name) for name in names]
     if len(names) <= _ORDERED_VARIABLES:
         forms += [a - b for a, b in combinations(forms, 2)]
-    reals = [name for name in names if scope.sorts[name] != INTEGER]
-    for name in reals:
-        if (after := _on_interval(proof, top, name, algebra, len(names) == 1)) is not None:
-            return after
+    if (after := by_interval(search, proof)) is not None:
+        return after
     for form in forms:
         if is_open(form, scope) and is_open(-form, scope):
             raise UnsettledError(form)
-    for name in reals if len(names) == 1 else ():
+    for name in names if len(names) == 1 and scope.sorts[names[0]] != INTEGER else ():
         low, high = extent(variable(name), scope)
         edge = low if low is not None else high or 0
-        if abs(edge) < _NARROWEST_INTERVAL and None in (low, high):
+        if size(edge) < _NARROWEST_INTERVAL and None in (low, high):
             return proof.cases(variable(name) - (2 * edge + (1 if high is None else -1)))
+    return None
+
+
+def by_interval(_search: Search, proof: Proof) -> Proof | None:
+    """Remove a bounded real variable in which the goal is a polynomial."""
+    algebra, ((top, bottom),) = algebra_of([proof.term], proof.scope)
+    inside = frozenset[str]().union(*(atom.free for atom in algebra.atoms))
+    for name in algebra.names if -1 not in proof.goal.signs else ():
+        is_free = proof.scope.sorts[name] != INTEGER and name not in inside
+        if is_free and len(_in(top, name, algebra)) > 1 == len(_in(bottom, name, algebra)):
+            if (after := _on_interval(proof, Ratio(top, bottom), name, algebra)) is not None:
+                return after
     return None
 
 
@@ -84,46 +102,33 @@ def _complete_square(
     )
 
 
-def _on_interval(
-    proof: Proof, polynomial: fmpq_mpoly, name: str, algebra: Algebra, may_halve: bool
-) -> Proof | None:
-    """Write the polynomial in the products (x - low)**i * (high - x)**(d - i)."""
-    low, high = extent(variable(name), proof.scope)
+def _on_interval(proof: Proof, value: Ratio, name: str, algebra: Algebra) -> Proof | None:
+    """Write the goal in the products (x - low)**i * (high - x)**(d - i)."""
+    scope, x = proof.scope, variable(name)
+    low, high = extent(x, scope)
     if low is None or high is None:
         return None
-    x, symbol = variable(name), algebra.symbols[variable(name)]
-    images = [
-        g * to_fmpq(high - low) + to_fmpq(low) if g == symbol else g for g in algebra.ring.gens()
-    ]
-    parts = _in(polynomial.compose(*images), name, algebra)
-    degree = len(parts) - 1
-    weights = [
-        _term(
-            sum(
-                (parts[j] * comb(degree - j, i - j) for j in range(1, i + 1)),
-                parts[0] * comb(degree, i),
-            ),
-            algebra,
-            proof,
-        )
-        for i in range(degree + 1)
-    ]
-    if not all(sampled_signs(weight, proof.scope) <= NONNEGATIVE for weight in weights):
-        if may_halve and (high - low) * _NARROWEST_INTERVAL > 1:
-            return proof.cases(x * 2 - low - high)
-        return None
+    images = algebra.symbols | {x: algebra.symbols[x] * to_fmpq(high - low) + to_fmpq(low)}
+    parts = _in(value.top.compose(*images.values()), name, algebra)
+    degree, weights = len(parts) - 1, []
+    for i in range(degree + 1):
+        top = sum((parts[j] * comb(degree - j, i - j) for j in range(i + 1)), algebra.one * 0)
+        weights.append(expressed(quotient(top, value.bottom, algebra), algebra, scope))
+    found = [sampled_signs(weight, scope) for weight in weights]
+    if any(-1 in signs for signs in found):
+        may_halve = len(algebra.generators) == 1 and (high - low) * _NARROWEST_INTERVAL > 1
+        return proof.cases(x * 2 - low - high) if may_halve else None
     rising, falling = (x - low) / (high - low), (-x + high) / (high - low)
     basis = (
         power(rising, number(i)) * power(falling, number(degree - i)) for i in range(degree + 1)
     )
     restated = add(*(weight * part for weight, part in zip(weights, basis, strict=True)))
-    if 0 not in proof.goal.signs:
-        for edge in (-rising, -falling):
-            if is_open(edge, proof.scope):
-                return proof.cases(edge)
-    signs = (sampled_signs(weight, proof.scope) | (proof.goal.signs & NULL) for weight in weights)
-    facts = [Fact(w, s | POSITIVE, ZERO) for w, s in zip(weights, signs, strict=True)]
-    return _restated(proof, facts, restated)
+    weak = proof.goal.signs & NULL
+    facts = [Fact(w, s | weak | POSITIVE, ZERO) for w, s in zip(weights, found, strict=True)]
+    if after := _restated(proof, facts, restated):
+        return after
+    edges = (edge for edge in (-rising, -falling) if is_open(edge, scope))
+    return next((proof.cases(edge) for edge in edges), None)
 
 
 def _restated(proof: Proof, facts: list[Fact], term: Term) -> Proof | None:

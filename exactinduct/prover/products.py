@@ -7,6 +7,7 @@ from flint import fmpq_mpoly
 from exactinduct.kernel.algebra import Algebra
 from exactinduct.kernel.region import primitive_part
 from exactinduct.kernel.scope import Scope
+from exactinduct.kernel.signs import NULL
 from exactinduct.kernel.terms import (
     ONE,
     Apply,
@@ -23,11 +24,13 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.forms import algebra_of, expanded, factored, quotient
+from exactinduct.prover.geometry import linear
 from exactinduct.prover.induction import fall
 from exactinduct.prover.recurrences import Direction, back
 from exactinduct.prover.summands import opened
 
 _FARTHEST_MATCH = 4
+_LONGEST_RUN = 6
 
 
 def product_along(
@@ -64,9 +67,12 @@ def _rising(
     last: fmpq_mpoly, step: fmpq_mpoly, count: Term, algebra: Algebra, scope: Scope
 ) -> Term:
     """last*(last - step)*..., for `count` factors."""
+    rises = step.is_constant() and step.leading_coefficient() < 0
+    step = -step if rises else step
     whole, rest = divmod(last, step)
     start = expanded(whole, algebra) + factored(quotient(rest, step, algebra), algebra, scope)
-    return power(expanded(step, algebra), count) * Apply("rf", start - count + 1, count)
+    start = start if rises else start - count + 1
+    return power(expanded(step, algebra), count) * Apply("rf", start, count)
 
 
 def _telescoped(
@@ -76,7 +82,7 @@ def _telescoped(
     for other in powers:
         for gap in (*range(-_FARTHEST_MATCH, 0), *range(1, _FARTHEST_MATCH + 1)):
             if powers[other] == -powers[form] and scope.holds(
-                back(form, direction, gap) - other, frozenset({0})
+                back(form, direction, gap) - other, NULL
             ):
                 powers[other] = 0
                 ends = multiply(
@@ -90,15 +96,16 @@ def _telescoped(
 def _whole_runs(powers: Counter[Term], direction: Direction, count: Term) -> list[Term]:
     """Take out runs such as (2n - 1)(2n - 2), which give factorials with whole arguments."""
     parts = []
-    for form in sorted((f for f in powers if isinstance(f, Linear)), key=lambda f: -f.constant):
-        if not 1 < (length := fall(form, direction)) < 7 or not (exponent := powers[form]):
+    forms = [form for form in powers if isinstance(form, Linear)]
+    for form in sorted(forms, key=lambda form: -form.constant * fall(form, direction)):
+        step, exponent = fall(form, direction), powers[form]
+        if not 1 < (length := abs(step)) <= _LONGEST_RUN or not exponent:
             continue
-        run = [Linear(form.coefficients, form.constant - j) for j in range(length)]
+        run = [linear(form - j * step // length) for j in range(length)]
         scales = [_content(member) for member in run]
         if all(c > 1 or powers[m] * exponent > 0 for m, c in zip(run, scales, strict=True)):
-            parts.append(
-                power(Apply("rf", form - count * length + 1, count * length), number(exponent))
-            )
+            start = form - count * length + 1 if step > 0 else form
+            parts.append(power(Apply("rf", start, count * length), number(exponent)))
             for member, scale in zip(run, scales, strict=True):
                 powers[member / scale] -= exponent
                 powers[number(scale)] -= exponent

@@ -17,6 +17,8 @@ from exactinduct.kernel.terms import (
     Term,
     add,
     constant_of,
+    multiply,
+    operands,
     replace,
     substitute,
     sums_in,
@@ -42,11 +44,13 @@ def back(term: Term, direction: Direction, count: int = 1) -> Term:
 
 
 class Telescoper(NamedTuple):
-    """F = sum of multipliers[i]*(F, i + 1 steps back), + G(index + 1) - G(index)."""
+    """F = sum of multipliers[i]*(F, i + 1 steps back), + G(k + 1) - G(k); k has `name`."""
 
-    index: str
+    name: str
     multipliers: tuple[Term, ...]
     telescope: Term
+    # Added on the right, after summation by parts.
+    remainder: Term = ZERO
 
 
 class Recurrence(NamedTuple):
@@ -73,7 +77,7 @@ class Recurrence(NamedTuple):
         return proof.have(fact, start=self._start, _recurrence=self)
 
     def _start(self, proof: Proof) -> Proof:
-        name, multipliers, antidifference = self.telescoper
+        name, multipliers, antidifference, remainder = self.telescoper
         pairs = [
             (c, total) for c, total in zip(multipliers, self.earlier, strict=True) if c != ZERO
         ]
@@ -86,6 +90,7 @@ class Recurrence(NamedTuple):
         parts = [(c, total.at(variable(name))) for c, total in pairs]
         if any(body == core.at(variable(name)) for _, body in parts):
             return proof
+        parts += [(ONE, remainder)] * (remainder != ZERO)
         return proof.termwise(core, name, parts, antidifference)
 
 
@@ -96,12 +101,51 @@ def find_telescoper(
     name, body, inner = opened(total, scope)
     if order == 1 and back(body, direction) == body:
         return Telescoper(name, (ONE,), ZERO)
-    summand = inner.reduced(body)
-    shifts = [back(summand, direction, count) for count in range(order + 1)]
-    return relate(name, shifts, inner)
+    nested = [part for part in operands(body, "*") if part.height and name in part.free]
+    if any(not _is_partial_sum(part, name, direction) for part in nested):
+        return None
+    summand = inner.reduced(multiply(*(part for part in operands(body, "*") if part not in nested)))
+    found = _relate(name, [back(summand, direction, count) for count in range(order + 1)], inner)
+    if not (found and nested):
+        return found
+    # Summation by parts: the inner sums are carried along, and what they gain is left over.
+    antidifference = multiply(found.telescope, *nested)
+    earlier = (c * back(body, direction, n) for n, c in enumerate(found.multipliers, 1))
+    rest = body - add(
+        *earlier, substitute(antidifference, {name: variable(name) + 1}), -antidifference
+    )
+    cores = sums_in(multiply(*nested))
+    for part in sums_in(rest):
+        if core := next((core for core in cores if _is_near(core, part)), None):
+            rest = replace(rest, part, core + _overhang(part, core.lower, core.upper))
+    return Telescoper(name, found.multipliers, antidifference, tidied(rest, inner))
 
 
-def relate(name: str, summands: Sequence[Term], inner: Scope) -> Telescoper | None:
+def _is_partial_sum(factor: Term, name: str, direction: Direction) -> bool:
+    """Whether a factor is a power of a sum that moves only by its limits."""
+    if factor.head == "^" and isinstance(count := constant_of(factor.arguments[1]), int):
+        return count > 0 and _is_partial_sum(factor.arguments[0], name, direction)
+    if not isinstance(factor, Sum):
+        return False
+    return name not in factor.body.free and back(factor.body, direction) == factor.body
+
+
+def _is_near(first: Sum, second: Sum) -> bool:
+    gaps = (first.lower - second.lower).free | (first.upper - second.upper).free
+    return first.body == second.body and not gaps
+
+
+def _overhang(total: Sum, lower: Term, upper: Term) -> Term:
+    """A sum less the same sum between limits that differ from its own by constants."""
+    parts = []
+    for start, end in ((total.lower, lower), (upper + 1, total.upper + 1)):
+        count = int(linear(end - start).constant)
+        parts += [total.at(start + j) for j in range(count)]
+        parts += [-total.at(end + j) for j in range(-count)]
+    return add(*parts)
+
+
+def _relate(name: str, summands: Sequence[Term], inner: Scope) -> Telescoper | None:
     """Write the first of some reduced summands by the others and a difference."""
     following = substitute(summands[0], {name: variable(name) + 1})
     algebra, (*values, ahead) = algebra_of([*summands, following], inner)
@@ -135,7 +179,7 @@ def find_recurrence(
     total: Sum, direction: Direction, telescoper: Telescoper, scope: Scope
 ) -> Recurrence:
     """Fit the telescoper to the moving limits, peeling off the ends where it fails."""
-    name, multipliers, antidifference = telescoper
+    name, multipliers, antidifference, remainder = telescoper
     earlier = (back(total, direction, count + 1) for count in range(len(multipliers)))
     others = tuple(part for part in earlier if isinstance(part, Sum))
     used = [(ONE, total), *((-c, part) for c, part in zip(multipliers, others, strict=True))]
@@ -143,6 +187,7 @@ def find_recurrence(
     lower: Term = max((part.lower for _, part in used), key=lambda form: form.constant)
     upper: Term = min((part.upper for _, part in used), key=lambda form: form.constant)
     bodies = [part.at(variable(name)) for _, part in used]
+    bodies += [remainder] * (remainder != ZERO)
     for _ in range(2 * MARGIN + 1):
         trouble = _trouble(total.over(lower, upper), name, bodies, antidifference, scope)
         if trouble == 0:
@@ -154,14 +199,8 @@ def find_recurrence(
         substitute(antidifference, {name: upper + 1}),
         -substitute(antidifference, {name: lower}),
     ]
-    for c, part in used:
-        ends += [c * part.over(part.lower, lower - 1), c * part.over(upper + 1, part.upper)]
-    boundary = add(*ends)
-    for part in sums_in(boundary):
-        if isinstance(count := constant_of(part.upper - part.lower + 1), int):
-            boundary = replace(
-                boundary, part, add(*(part.at(part.lower + j) for j in range(count)))
-            )
+    boundary = add(*ends, *(c * _overhang(part, lower, upper) for c, part in used))
+    boundary += Sum(remainder, name, lower, upper) if remainder != ZERO else ZERO
     scope.require_defined(boundary)
     if (form := unsettled(boundary, scope)) is not None:
         raise UnsettledError(form)

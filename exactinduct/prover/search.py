@@ -25,7 +25,7 @@ from exactinduct.prover.proof import (
     UnsettledError,
 )
 from exactinduct.prover.recurrences import Direction, Telescoper, find_telescoper
-from exactinduct.prover.strategy import finish, tactics
+from exactinduct.prover.strategy import INDUCTIONS, finish, tactics
 
 _DEEPEST = 45
 _MOST_REPAIRS = 25
@@ -70,7 +70,7 @@ class Search:
             is_done = tactic is finish and proof is start
             return [*proof.steps, *([] if is_done else self.solve(proof.goal))]
         except StuckError as stuck:
-            # Only the tactic itself may raise a subclass, which says that a variant is worth trying.
+            # Only the tactic itself may raise a subclass, which asks for a variant to be tried.
             raise StuckError(str(stuck), stuck.point) from None
 
     def advance(self, tactic: Tactic, start: Proof) -> Proof | None:
@@ -130,7 +130,7 @@ class Search:
                     return steps
             except StuckError as stuck:
                 self._stop_if_false(proof, stuck, thorough=not failures)
-                failures.append(stuck)
+                failures.insert(0 if tactic in INDUCTIONS else len(failures), stuck)
         if not failures:
             failures.append(StuckError("no method applies to what is left"))
             self._stop_if_false(proof, failures[0], thorough=True)

@@ -13,6 +13,7 @@ from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
 from exactinduct.kernel.terms import ONE, ZERO, sums_in
 from exactinduct.prover.cases import enumerate_up_to
 from exactinduct.prover.closed_forms import close_sum, is_entangled
+from exactinduct.prover.descent import descend, strengthen
 from exactinduct.prover.forms import (
     algebra_of,
     atoms_in,
@@ -26,19 +27,22 @@ from exactinduct.prover.generalise import generalise
 from exactinduct.prover.induction import induct
 from exactinduct.prover.inequalities import (
     by_factors,
-    descend,
     face_upward,
     past_threshold,
     square_roots,
 )
 from exactinduct.prover.library import use_library
 from exactinduct.prover.merging import bound_terms, exchange, merge
-from exactinduct.prover.positivity import by_polynomial
+from exactinduct.prover.positivity import by_interval, by_polynomial
 from exactinduct.prover.proof import Proof, Tactic, UnsettledError
 from exactinduct.prover.summands import cut_supports, prepare
 
 if TYPE_CHECKING:
     from exactinduct.prover.search import Search
+
+_FEW_CASES, _MANY_CASES = 3, 40
+# When these fail, their reasons say the most.
+INDUCTIONS = (induct, descend)
 
 
 def finish(_search: Search, proof: Proof) -> Proof | None:
@@ -77,7 +81,7 @@ def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
 
 def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     yield finish
-    yield partial(enumerate_up_to, 3)
+    yield partial(enumerate_up_to, _MANY_CASES if len(proof.term.free) == 1 else _FEW_CASES)
     if search.library:
         yield use_library
     count = len(sums_in(proof.scope.reduced(proof.term)))
@@ -88,11 +92,13 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         return
     if proof.goal.signs != NULL:
         yield from (prepare, close_sum, bound_terms) if count else ()
-        yield from (settle_signs, by_factors, past_threshold, square_roots, by_polynomial, descend)
+        yield from (settle_signs, by_factors, past_threshold)
+        yield from () if count else (square_roots, by_polynomial)
+        yield from (by_interval, descend, strengthen)
     elif not count:
         yield from (settle, clear_denominator, generalise, induct)
     elif is_entangled(proof.term, proof.scope):
-        yield from (prepare, close_sum, clear_denominator, exchange, induct)
+        yield from (prepare, close_sum, clear_denominator, induct, exchange)
     else:
         yield from (generalise, prepare, clear_denominator, induct, close_sum, cut_supports)
     yield partial(enumerate_up_to, limits.UNROLLED_TERMS)

@@ -21,7 +21,7 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.forms import is_open, live_sums, supports, unsettled
-from exactinduct.prover.geometry import is_integral, linear, slope, tightened
+from exactinduct.prover.geometry import is_integral, linear, size, slope, tightened
 from exactinduct.prover.proof import Proof, StuckError, UnsettledError
 
 if TYPE_CHECKING:
@@ -157,7 +157,7 @@ def _ends(total: Sum, name: str) -> list[Term]:
 
 
 def _width(first: Term, second: Term, name: str) -> Linear:
-    return linear(first * abs(slope(second, name)) + second * abs(slope(first, name)))
+    return linear(first * size(slope(second, name)) + second * size(slope(first, name)))
 
 
 def _should_trim(form: Linear, forms: list[Linear], total: Sum, name: str, scope: Scope) -> bool:
@@ -166,7 +166,7 @@ def _should_trim(form: Linear, forms: list[Linear], total: Sum, name: str, scope
     for other in (*forms, *_ends(total, name)):
         if slope(other, name) * rate < 0:
             most = scope.region.least(_width(form, other, name).scaled(-1))
-            if most and -most[0] <= MARGIN * abs(rate):
+            if most and -most[0] <= MARGIN * size(rate):
                 return True
     outermost = substitute(form, {name: total.lower if rate > 0 else total.upper})
     return abs(rate) == 1 and scope.holds(-outermost, NONNEGATIVE)

@@ -30,6 +30,7 @@ from exactinduct.prover.forms import (
     expressed,
     factored,
     live_sums,
+    restricted,
 )
 from exactinduct.prover.generalise import widened
 from exactinduct.prover.geometry import shadow
@@ -42,6 +43,8 @@ from exactinduct.prover.summands import prepare
 from exactinduct.prover.zeilberger import dependencies
 
 _LARGEST_ORDER = 5
+# The share of the time that is kept to see whether the sum is undefined somewhere.
+_SPARE = 0.15
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,20 +87,23 @@ def find_sum(
     given = statement_of([expression, "0"], where, real, definitions)
     text = given.claim.removesuffix(" == (0)")[1:-1]
     deadline = deadline_after(timeout)
-    search = Search(deadline)
+    search = Search(deadline - timeout * _SPARE)
     reason = "the search found neither a closed form nor a recurrence"
     try:
-        goal, _ = given.goal(given.links[0], search.budget)
+        goal = given.goal(given.links[0], search.budget)
         for kind, formula, head, extra in _proposals(search, goal, given):
             claim = formula if head else f"{text} == {formula}"
             named = given.definitions | ({head: text} if head else {})
-            if result := _proved(claim, given, named, extra, deadline):
+            if result := _proved(claim, given, named, extra, search.budget.deadline):
                 return Summation(kind, formula, result.where, head and f"{head} = {text}", result)
     except OutOfTimeError:
         reason = "the time ran out before a closed form or a recurrence was proved"
     except (ExactInductError, RecursionError) as error:
         reason = str(error)
-    result = Result(text, given.where, given.reals, Verdict.UNDECIDED, reason)
+    itself = Statement(f"{text} == {text}", given.where, given.reals, given.definitions)
+    result = Session().prove(itself, timeout * _SPARE)
+    if result.verdict != Verdict.UNDEFINED:
+        result = Result(text, given.where, given.reals, Verdict.UNDECIDED, reason)
     return Summation(None, None, given.where, None, result)
 
 
@@ -152,12 +158,11 @@ def _recurrence(
     if after is None or not terms:
         return None
     algebra, vectors = as_vectors(terms, after.scope)
-    places = [place for place, atom in enumerate(algebra.atoms) if atom.height]
-    with_sums = ({k: v for k, v in row.items() if any(k[p] for p in places)} for row in vectors)
-    mix = next(dependencies(with_sums, algebra), {})
+    totals = [atom for atom in algebra.atoms if atom.height]
+    mix = next(dependencies(restricted(vectors, totals, algebra), algebra), {})
     if 0 not in mix or order not in mix:
         return None
-    scale = mix[0].factor()[0]
+    scale = algebra.factor(mix[0])[0]
     ratios = (
         Ratio(mix.get(place, algebra.one * 0) / scale, algebra.one) for place in range(order + 1)
     )
@@ -207,7 +212,8 @@ def _proved(
             term, signs = condition
             others = [other for other in extra if other != condition]
             weaker = [[(term + step, signs)] for step in (2, 1) if signs == NONNEGATIVE]
-            for change in ([[]] if others else []) + weaker:
+            dropped: list[list[Condition]] = [[]] if others else []
+            for change in dropped + weaker:
                 if result := attempt(others + change):
                     best, extra = result, others + change
                     break

@@ -82,7 +82,7 @@ def _gosper_form(
     """step = a(k)/b(k) * c(k + 1)/c(k), where a(k) and b(k + h) are coprime for all h >= 0."""
     (a, b), c = step, algebra.one
     above, below = (
-        [(f, coefficients(f, index)) for f, count in side.factor()[1] for _ in range(count)]
+        [(f, coefficients(f, index)) for f, count in algebra.factor(side)[1] for _ in range(count)]
         for side in step
     )
     for f, ours in above:
