@@ -13,7 +13,17 @@ from exactinduct.language import tree
 
 SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 INTEGERS = (0, 1, 2, 3, -1, 4, 5, -2, 7, 11)
-REALS = (fmpq(1, 2), fmpq(1), fmpq(0), fmpq(2), fmpq(1, 3), fmpq(-1), fmpq(7, 2), fmpq(-3, 2), fmpq(9))
+REALS = (
+    fmpq(1, 2),
+    fmpq(1),
+    fmpq(0),
+    fmpq(2),
+    fmpq(1, 3),
+    fmpq(-1),
+    fmpq(7, 2),
+    fmpq(-3, 2),
+    fmpq(9),
+)
 
 
 def judge(links, point):
@@ -36,11 +46,14 @@ def points(statement, count):
     axes = [REALS if name in statement.reals else INTEGERS for name in names]
     generator = random.Random(1)
     corner = list(itertools.product(*(axis[:3] for axis in axes)))
+    smallest = corner[0]
     generator.shuffle(corner)
     scattered = (tuple(map(generator.choice, axes)) for _ in range(40 * count))
-    rows = dict.fromkeys(itertools.chain(corner[: 2 * count], scattered))
+    rows = dict.fromkeys(itertools.chain([smallest], corner[: 2 * count], scattered))
     found = (dict(zip(names, row, strict=True)) for row in rows)
-    return list(itertools.islice((p for p in found if judge(statement.conditions, p) == "true"), count))
+    return list(
+        itertools.islice((p for p in found if judge(statement.conditions, p) == "true"), count)
+    )
 
 
 def assert_true(statement, count=20):

@@ -78,7 +78,7 @@ def guess(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:
     found, bulk = _closed(search, term, wide, True)
     if not found.free <= term.free:
         raise StuckError("the closed form depends on a remainder")
-    return with_rising_factorials(tidied(found, bulk), bulk), bulk
+    return tidied(found, bulk), bulk
 
 
 def _cite(theorem: Theorem, _search: Search, proof: Proof) -> Proof:
@@ -86,7 +86,7 @@ def _cite(theorem: Theorem, _search: Search, proof: Proof) -> Proof:
 
 
 def _proved_form(search: Search, total: Sum, scope: Scope) -> Theorem:
-    form, _ = guess(search, total, scope)
+    form = with_rising_factorials(*guess(search, total, scope))
     scope.require_defined(form)
     own = widened(total, scope, ())
     try:
@@ -119,7 +119,7 @@ def _solve(may_walk: bool, search: Search, proof: Proof) -> Proof | None:
     total = live_sums(proof.term, scope)[0]
     name, body, inner = opened(total, scope)
     if parts := live_sums(body, inner):
-        simpler = replace(body, parts[0], guess(search, parts[0], inner)[0])
+        simpler = replace(body, parts[0], with_rising_factorials(*guess(search, parts[0], inner)))
         return _assume(proof, total, Sum(simpler, name, total.lower, total.upper))
     if telescoper := search.telescoper(total, (), 0, scope):
         return _assume(proof, total, find_recurrence(total, (), telescoper, scope).boundary)

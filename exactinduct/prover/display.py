@@ -58,6 +58,10 @@ def _regrouped(term: Term, scope: Scope, grouping: _Grouping) -> Term:
     factors = operands(term, "*")
     above, below = ([f.arguments[0] for f in factors if f.head == h] for h in ("gamma", "rgamma"))
     others = [factor for factor in factors if factor.head not in ("gamma", "rgamma")]
+    for place, factor in enumerate(others):
+        base, exponent = factor.arguments if factor.head == "^" else (factor, ONE)
+        if base.head == "+":
+            others[place] = power(_regrouped(base, scope, grouping), exponent)
     grouped = grouping(above, below, scope)
     rest = (*(Apply("gamma", x) for x in above), *(Apply("rgamma", x) for x in below))
     return multiply(*_merged_powers([*others, *grouped]), *rest)
@@ -71,6 +75,9 @@ def _merged_powers(factors: list[Term]) -> list[Term]:
         while factor.head == "^" and (exponent == ONE or constant_of(exponent) is not None):
             factor, exponent = factor.arguments[0], factor.arguments[1] * exponent
         exponents[factor] = exponents.get(factor, number(0)) + exponent
+    if isinstance(turns := exponents.get(MINUS_ONE), Linear):
+        odd = {name: c % 2 for name, c in turns.coefficients.items()}
+        exponents[MINUS_ONE] = Linear(odd, turns.constant % 2)
     return [power(base, exponent) for base, exponent in exponents.items() if exponent != number(0)]
 
 
@@ -91,7 +98,9 @@ def _rising_factorials(above: list[Term], below: list[Term], scope: Scope) -> li
         rises = scope.holds(x - y, NONNEGATIVE)
         start, end = (y, x) if rises else (x, y)
         factor: Term = Apply("rf", start, end - start)
-        if isinstance(start, Linear) and _looks_negative(start):
+        if len(end.free) < len(start.free) or (
+            isinstance(start, Linear) and _looks_negative(start)
+        ):
             factor = power(MINUS_ONE, end - start) * Apply("rf", -end + 1, end - start)
         found.append(factor if rises else ONE / factor)
 
@@ -121,6 +130,12 @@ def _binomials(above: list[Term], below: list[Term], scope: Scope) -> list[Term]
             rest = scope.reduced(Apply("rf", y + z - 1, x - y - z + 1))
             parts = (Apply("binomial", y + z - 2, lower - 1), *operands(rest, "*"))
             found += (power(part, number(side)) for part in parts)
+    # Where `rgamma` may be 0, only a rising factorial says the same in the public language.
+    for y in [y for y in below if scope.is_whole(y) and not scope.holds(y, POSITIVE)]:
+        x = min([*filter(scope.is_whole, above), ONE], key=lambda x: len((x - y).free) + (x == ONE))
+        below.remove(y)
+        above[:] = [other for place, other in enumerate(above) if other != x or x in above[:place]]
+        found.append(Apply("rf", y, x - y))
     for tops, exponent in ((above, ONE), (below, MINUS_ONE)):
         for x in [x for x in tops if scope.is_whole(x)]:
             tops.remove(x)

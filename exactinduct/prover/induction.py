@@ -73,7 +73,9 @@ def directions(term: Term, scope: Scope) -> list[tuple[Direction, Linear]]:
                 cost = sum(
                     fall(face, direction) * (20 if face.key[1:] in short else 50) for face in met
                 )
-                cost += sum(abs(fall(form, direction)) for form in arguments) + size
+                cost += (
+                    sum(abs(fall(form, direction)) for form in arguments) + size + steps.count(-1)
+                )
                 cost += 5 * sum(fall(width, direction) < 0 for width in widths)
                 cost += 30 * (bool(totals) and all(back(t, direction) == t for t in totals))
                 ranked.append((cost, direction, met[0]))

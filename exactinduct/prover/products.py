@@ -101,6 +101,8 @@ def _whole_runs(powers: Counter[Term], direction: Direction, count: Term) -> lis
         step, exponent = fall(form, direction), powers[form]
         if not 1 < (length := abs(step)) <= _LONGEST_RUN or not exponent:
             continue
+        # A run that begins with a multiple, as (2n)(2n - 1) does, has no zero at the wall.
+        form = linear(form + int(step > 0 and _content(linear(form + 1)) > 1))
         run = [linear(form - j * step // length) for j in range(length)]
         scales = [_content(member) for member in run]
         if all(c > 1 or powers[m] * exponent > 0 for m, c in zip(run, scales, strict=True)):

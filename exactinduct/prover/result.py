@@ -36,12 +36,12 @@ class Result:
     real: tuple[str, ...]
     verdict: Verdict
     reason: str
-    counterexample: dict[str, str] | None = None
+    counterexample: dict[str, str] | None = field(default=None, hash=False)
     sides: tuple[str, str] | None = None
     holds_for: str | None = None
     step: int | None = None
     steps: tuple[tuple[str, Verdict], ...] = ()
-    certificate: Mapping[str, Any] | None = None
+    certificate: Mapping[str, Any] | None = field(default=None, hash=False)
     outline: tuple[Line, ...] = field(default=(), compare=False)
 
     def explain(self) -> str:

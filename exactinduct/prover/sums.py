@@ -33,7 +33,7 @@ from exactinduct.prover.forms import (
     restricted,
 )
 from exactinduct.prover.generalise import widened
-from exactinduct.prover.geometry import shadow
+from exactinduct.prover.geometry import is_integral, shadow
 from exactinduct.prover.induction import lowered
 from exactinduct.prover.proof import Proof, StuckError
 from exactinduct.prover.recurrences import back
@@ -117,6 +117,8 @@ def _proposals(
     """The kind, the formula, the head of a recurrence's sequence, and conditions it may need."""
     with suppress(StuckError):
         form, bulk = guess(search, goal.term, goal.scope)
+        algebra, (value,) = algebra_of([form], bulk)
+        form = min(factored(value, algebra, bulk), form, key=lambda term: term.size)
         yield "closed form", to_text(readable(form, bulk)), None, _needs(form, bulk, goal.scope)
     wide = widened(goal.term, goal.scope, (REAL,))
     names = sorted(wide.sorts, key=lambda name: not _is_a_limit(name, goal.term, wide))
@@ -181,10 +183,22 @@ def _lower(terms: list[Term], name: str, order: int, search: Search, proof: Proo
 
 def _needs(form: Term, bulk: Scope, scope: Scope) -> list[Condition]:
     """Conditions of the case that the search followed, and that keep divisors from zero."""
-    found = list(shadow(bulk, [name for name in bulk.sorts if name in scope.sorts]))
     for part in subterms(form):
-        if part.head == "^" and scope.holds(-part.arguments[1], POSITIVE):
-            found += [(part.arguments[0], NONZERO)] * isinstance(part.arguments[0], Linear)
+        divides = part.head == "^" and scope.holds(-part.arguments[1], POSITIVE)
+        if (
+            divides
+            and isinstance(base := part.arguments[0], Linear)
+            and not scope.holds(base, NONZERO)
+        ):
+            bulk = bulk.given(
+                (
+                    base,
+                    POSITIVE
+                    if is_integral(base, bulk) and 1 in bulk.plain_signs(base)
+                    else NONZERO,
+                )
+            )
+    found = shadow(bulk, [name for name in bulk.sorts if name in scope.sorts])
     return [(term, signs) for term, signs in dict.fromkeys(found) if not scope.holds(term, signs)]
 
 

@@ -1,0 +1,23 @@
+"""`exactinduct sum`."""
+
+
+def test_a_closed_form_with_its_certificate(cli, tmp_path):
+    path = tmp_path / "sum.json"
+    run = cli("sum", "Sum(binomial(n,k), (k,0,n))", "--where", "n >= 0", "--certificate", path)
+    assert (run.status, run.out) == (0, "2**n\nproved for n >= 0\n")
+    assert "== 2**n" in cli("verify", path).out
+
+
+def test_a_recurrence_as_json(cli):
+    fields = cli("sum", "Sum(1/k, (k,1,n))", "--json").json()
+    assert (fields["kind"], fields["verdict"]) == ("recurrence", "proved")
+    assert (fields["formula"], fields["conditions"]) == ("S(n) - S(n - 1) == 1/n", "n >= 1")
+
+
+def test_nothing_found(cli):
+    run = cli("sum", "Sum(log(k), (k,1,n))", "--where", "1 <= n <= 9")
+    assert run.status == 3 and "log" in run.out
+
+
+def test_a_claim_is_not_a_sum(cli):
+    assert cli("sum", "n == n").status == 2

@@ -1,0 +1,62 @@
+"""`exactinduct verify`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def broad(repository):
+    return json.loads((repository / "proofs/paper/broad-predictive.json").read_text("utf-8"))
+
+
+def test_with_no_path_the_bundled_theorems_are_replayed_without_the_search(repository):
+    script = (
+        "import sys; from exactinduct.cli.main import main; main(['verify', '--quiet']);"
+        "print('exactinduct.prover.search' in sys.modules)"
+    )
+    count = len(list(repository.glob("proofs/*/*.json")))
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output == f"{count} verified, 0 rejected\nFalse\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"claim": "Sum(Hy(r, n, R, N), (R, r, N - n + r))/(N + 1) == 1/(n + 2)"},
+        {"where": "0 <= n <= N, r >= 0"},
+        {"real": ["N"]},
+        {"definitions": {"Hy(r, n, R, N)": "binomial(R, r)*binomial(N - R, n - r)"}},
+        {"lemmas": []},
+        {"proofs": []},
+        {"proofs": [[]]},
+    ],
+    ids=str,
+)
+def test_one_altered_certificate_fails_its_folder(cli, tmp_path, broad, change):
+    (tmp_path / "good.json").write_text(json.dumps(broad), "utf-8-sig")
+    (tmp_path / "bad.json").write_text(json.dumps(broad | change), "utf-8")
+    run = cli("verify", tmp_path, "--json")
+    assert (run.status, run.json()["verified"]) == (1, 1)
+    assert run.json()["rejected"][0]["path"].endswith("bad.json")
+
+
+def test_the_whole_statement_is_printed(cli, repository):
+    run = cli("verify", repository / "proofs/model/beta-predict.json")
+    assert all(
+        part in run.out for part in ("predict(beta(a, b)", "real a, b", "polya(k, m, a, b) =")
+    )
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe", b"{}", b"[1, 2"])
+def test_a_file_that_is_no_certificate_is_rejected(cli, tmp_path, content):
+    (tmp_path / "x.json").write_bytes(content)
+    run = cli("verify", tmp_path / "x.json")
+    assert run.status == 1 and run.out.startswith("REJECTED")
+
+
+def test_nothing_to_verify_does_not_pass(cli, tmp_path):
+    assert cli("verify", tmp_path).status == 2
+    assert cli("verify", tmp_path / "missing").status == 2

@@ -1,0 +1,64 @@
+"""Closed forms and recurrences."""
+
+import random
+
+import pytest
+from enumeration import assert_right, random_sum
+
+from exactinduct import find_sum
+
+
+@pytest.mark.parametrize(
+    ("expression", "where", "formula", "conditions"),
+    [
+        ("Sum(binomial(n,k), (k,0,n))", "", "2**n", "n >= 0"),
+        ("Sum(binomial(n,k)**2, (k,0,n))", "n >= 0", "binomial(2*n, n)", "n >= 0"),
+        ("Sum((-1)**k*binomial(n,k), (k,0,n))", "n >= 0", "0", "n >= 0, n >= 1"),
+        ("Sum(binomial(n,k)/(k+1), (k,0,n))", "n >= 0", "(2**(n + 1) - 1)/(n + 1)", "n >= 0"),
+        ("Sum(x**k, (k,0,n))", "n >= 0", "(x**(n + 1) - 1)/(x - 1)", "n >= 0, x != 1"),
+        (
+            "Sum((-1)**k*binomial(2*n,k)**3, (k,0,2*n))",
+            "n >= 0",
+            "(-1)**n*factorial(3*n)/factorial(n)**3",
+            "n >= 0",
+        ),
+        (
+            "Sum(rf(-n,k)*rf(a,k)/(factorial(k)*rf(x,k)), (k,0,n))",
+            "n >= 0, x > 0",
+            "rf(x - a, n)/rf(x, n)",
+            "n >= 0, x > 0",
+        ),
+        ("Sum(Sum(1, (j,1,k)), (k,1,n))", "n >= 0", "n*(n + 1)/2", "n >= 0"),
+        ("law(uniform, n, N)", "0 <= n <= N", "(n + 1)/(N + 1)", "0 <= n <= N"),
+    ],
+)
+def test_closed_form(expression, where, formula, conditions):
+    found = find_sum(expression, where, "a,x", timeout=120)
+    assert (found.kind, found.formula, found.conditions) == ("closed form", formula, conditions)
+    assert_right(found.result)
+
+
+@pytest.mark.parametrize(
+    ("term", "order"), [("binomial(n,k)**3", 2), ("1/(k+1)", 1), ("binomial(k,n-k)", 2)]
+)
+def test_recurrence(term, order):
+    found = find_sum(f"Sum({term}, (k,0,n))", "n >= 0", timeout=120)
+    assert found.kind == "recurrence" and f"S(n - {order})" in found.formula
+    assert_right(found.result, found.result.certificate["definitions"])
+
+
+def test_an_undefined_sum_gets_a_point():
+    found = find_sum("Sum(1/(k-2), (k,0,n))", "n >= 0", timeout=120)
+    assert (found.formula, found.result.verdict) == (None, "undefined")
+    assert int(found.result.counterexample["n"]) >= 2
+
+
+def test_whatever_is_found_for_random_sums_is_true():
+    generator, kinds = random.Random(7), []
+    for _ in range(30):
+        where = generator.choice(("n >= 0, m >= 0", "0 <= m <= n", "n >= 1, m >= 1, x > 0"))
+        found = find_sum(random_sum(generator), where, "x", timeout=0.6)
+        if found.kind:
+            assert_right(found.result, found.result.certificate["definitions"], count=12)
+        kinds.append(found.kind)
+    assert {"closed form", "recurrence"} <= set(kinds)
