@@ -35,5 +35,5 @@ def run(arguments: argparse.Namespace) -> int:
     print(report.render(arguments.format, everything=True), end="", flush=True)
     print(f"wrote {', '.join(file.name for file in files)} in {arguments.output}", file=sys.stderr)
     if not can_draw():
-        print("to draw Figure 1 as well: pip install 'exactinduct[plot]'", file=sys.stderr)
+        print("to draw Figure 1 as well: pip install matplotlib", file=sys.stderr)
     return UNDECIDED if report.undecided else DONE

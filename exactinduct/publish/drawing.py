@@ -70,7 +70,7 @@ class Look(NamedTuple):
         if self.output is not None and _format_of(self.output) not in _METADATA:
             raise InputError(f"{self.output} must end in .pdf, .svg or .png")
         if not can_draw():
-            raise InputError("figures need matplotlib: pip install 'exactinduct[plot]'")
+            raise InputError("figures need matplotlib: pip install matplotlib")
 
 
 def can_draw() -> bool:

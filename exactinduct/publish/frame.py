@@ -19,7 +19,7 @@ def data_frame(table: "Table", convert: Callable[[Any], Any] | None) -> Any:
     try:
         import pandas
     except ImportError:
-        raise InputError("a DataFrame needs pandas: pip install 'exactinduct[pandas]'") from None
+        raise InputError("a DataFrame needs pandas: pip install pandas") from None
 
     def number(text: str, is_exact: bool) -> Any:
         if not text:

@@ -22,6 +22,6 @@ def test_a_failure_leaves_the_old_figure(cli, tmp_path, words):
     assert (tmp_path / "f.png").read_text() == "old"
 
 
-def test_without_matplotlib_the_extra_is_named(cli, tmp_path, monkeypatch):
+def test_without_matplotlib_the_fix_is_named(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("exactinduct.publish.drawing.can_draw", lambda: False)
-    assert "exactinduct[plot]" in cli("plot", "-n", 1, "-N", 2, "-o", tmp_path / "f.png").err
+    assert "pip install matplotlib" in cli("plot", "-n", 1, "-N", 2, "-o", tmp_path / "f.png").err
