@@ -30,8 +30,8 @@ _NOTES = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-n", required=True, help="the size of the sample")
-    parser.add_argument("-r", help="how many of the sample conform (default: all)")
+    parser.add_argument("-n", metavar="n", required=True, help="the size of the sample")
+    parser.add_argument("-r", metavar="r", help="how many of the sample conform (default: all)")
     parser.add_argument(
         "-N", required=True, help="the size of the population: 200, 150..250, or 1e3,1e6,inf"
     )
