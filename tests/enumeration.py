@@ -103,9 +103,10 @@ def random_sum(generator):
         return generator.choice(stems) + generator.choice(("", "", "", "+1", "-1", "+2"))
 
     def factor():
+        top = form("n", "m", "n+k", "n-k", "2*k", "k", "-n", "x")
         return generator.choice(
             (
-                f"binomial({form('n', 'm', 'n+k', 'n-k', '2*k', 'k', '-n', 'x')}, {form('k', 'k', 'm', 'n-k', 'm-k', '2*k')})",
+                f"binomial({top}, {form('k', 'k', 'm', 'n-k', 'm-k', '2*k')})",
                 f"binomial({form('n', 'm')}, {form('k', 'n-k')})",
                 f"rf({form('x', '-n', 'm', '1/2')}, {form('k', 'n-k')})/factorial({form('k')})",
                 f"1/binomial({form('n', 'n+m', 'n+k')}, k)",

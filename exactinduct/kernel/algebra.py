@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
 from math import comb, floor, prod
 from typing import NamedTuple
 
@@ -125,11 +126,11 @@ class Algebra:
             return Ratio(self.linear(term), self.one)
         if (exponent := _whole_exponent(term)) is not None:
             return self.power(self.value(term.arguments[0]), exponent)
-        if term.head in ("+", "*"):
-            total, *others = map(self.value, term.arguments)
-            for other in others:
-                total = (self.add if term.head == "+" else self.multiply)(total, other)
-            return total
+        if term.head == "+":
+            return reduce(self.add, map(self.value, term.arguments))
+        if term.head == "*":
+            tops, bottoms = zip(*map(self.value, term.arguments), strict=True)
+            return self._cancel(reduce(self._times, tops), reduce(self._times, bottoms))
         leader, distance = self._leaders[term]
         self._check(abs(distance), 1, 0)
         top, bottom = self.value((leader if distance > 0 else term).arguments[0])

@@ -26,21 +26,28 @@ class Region(NamedTuple):
     constraints: frozenset[Constraint]
     reals: frozenset[str]
 
-    def least(self, form: Linear) -> tuple[Rational, bool] | None:
-        """(c, closed) such that form - c is >= 0, or > 0 if not closed; None if none is found."""
-        scale, direction = primitive_part(form)
+    def least(self, form: Linear, side: int = 1) -> tuple[Rational, bool] | None:
+        """(c, closed) such that side*form - c is >= 0, or > 0 if not closed, if one is found."""
+        scale, direction = primitive_part(form, side)
         bound = _least(self, direction) if direction else (0, True)
-        return bound and (form.constant + scale * bound[0], bound[1])
+        return bound and (side * form.constant + scale * bound[0], bound[1])
 
     def is_empty(self) -> bool:
         return _least(self, ()) == (1, True)
 
 
-def primitive_part(form: Linear) -> tuple[Rational, Direction]:
-    """The variable part of `form`, as a positive scale and coprime integer coefficients."""
-    values = form.coefficients.values()
-    above, below = gcd(*(c.numerator for c in values)), lcm(*(c.denominator for c in values))
-    direction = tuple((name, c * below // above) for name, c in form.coefficients.items())
+def primitive_part(form: Linear, side: int = 1) -> tuple[Rational, Direction]:
+    """The variable part of side*form, as a positive scale and coprime integer coefficients."""
+    return _primitive(form.key[1:], side)
+
+
+@lru_cache(maxsize=10_000)
+def _primitive(entries: tuple[tuple[str, Rational], ...], side: int) -> tuple[Rational, Direction]:
+    above, below = (
+        gcd(*(c.numerator for _, c in entries)),
+        lcm(*(c.denominator for _, c in entries)),
+    )
+    direction = tuple((name, side * c * below // above) for name, c in entries)
     return (above or 1) if below == 1 else Fraction(above, below), direction
 
 

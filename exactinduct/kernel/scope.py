@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce as fold
+from math import floor
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
@@ -13,7 +14,7 @@ from exactinduct.kernel.polynomials import polynomial_signs
 from exactinduct.kernel.reduction import reduce
 from exactinduct.kernel.region import Constraint, Region, primitive_part
 from exactinduct.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
-from exactinduct.kernel.terms import Linear, Sum, Term, constant_of, operands, subterms, variable
+from exactinduct.kernel.terms import Linear, Sum, Term, constant_of, subterms, variable
 from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
 from exactinduct.language.tree import fresh_name
 
@@ -50,10 +51,13 @@ class Scope:
                 self.facts[term] = signs & self.facts.get(term, ANY)
         reals = frozenset(name for name in sorts if sorts[name] != INTEGER)
         self.region = Region(frozenset(constraints), reals)
-        self._defined = {part for term, _ in self.conditions for part in subterms(term)}
+        self._defined = {
+            part for term, _ in self.conditions if term.head for part in subterms(term)
+        }
         budget.spend(len(self._defined) + len(sorts))
-        self._reduced: dict[Term, Term] = {}
-        self._signs: dict[Term, Signs] = {}
+        # Reductions and signs depend on nothing else, so scopes that agree in this share them.
+        known = (self.region, self.generic, tuple(self.facts.items()))
+        self._reduced, self._signs = budget.memory.setdefault(known, ({}, {}))
 
     def given(self, *conditions: Condition) -> Scope:
         return Scope(self.sorts, (*self.conditions, *conditions), self.budget)
@@ -93,12 +97,17 @@ class Scope:
 
     def is_regular(self, x: Term) -> bool:
         """Whether x, which is defined, avoids 0, -1, -2, ..., the poles of gamma."""
-        last = operands(x, "+")[-1]
-        offset = last.constant if isinstance(last, Linear) else 0
-        if offset.denominator > 1 and self.is_whole(x - offset):
-            return True
-        if isinstance(x, Linear) and not self.generic.isdisjoint(x.free):
-            return True
+        if isinstance(x, Linear):
+            # Less a whole form, x is `rest`. It is enough that `rest` is never whole.
+            kept = (e for e in x.coefficients.items() if not self.is_whole(Linear(dict([e]))))
+            rest = Linear(dict(kept), x.constant) if x.free & self.region.reals else x
+            if rest.free & self.generic or self.holds(x, POSITIVE):
+                return True
+            if self.is_whole(rest - rest.constant):
+                return rest.constant.denominator > 1
+            low = self.region.least(rest)
+            below = rest - floor(low[0] if low else 0)
+            return self.holds(below, POSITIVE) and self.holds(below - 1, NEGATIVE)
         moves = not self.generic.isdisjoint(x.free) and polynomial_signs(x, self, moving=True)
         return moves == NONZERO or self.holds(x, POSITIVE)
 
@@ -145,10 +154,12 @@ class Scope:
 
     def holds(self, term: Term, signs: Signs) -> bool:
         """Whether a defined term is shown to have one of the signs."""
+        if isinstance(term, Linear):
+            return self.plain_signs(term) <= signs
+        if signs == NULL:
+            return polynomial_signs(term, self, wanted=NULL) == NULL
         known = self.facts.get(term, ANY) & self.plain_signs(self.reduced(term))
-        if known <= signs or isinstance(term, Linear):
-            return known <= signs
-        return known & polynomial_signs(term, self, wanted=signs) <= signs
+        return known <= signs or known & polynomial_signs(term, self) <= signs
 
     def reduced(self, term: Term) -> Term:
         if isinstance(term, Linear):
@@ -169,7 +180,10 @@ class Scope:
         """The signs that a reduced term can have, read off its structure."""
         if term not in self._signs:
             self._signs[term] = ANY  # In case a fact leads back to this term.
-            found = self._linear_signs(term) if isinstance(term, Linear) else self._read(term)
+            try:
+                found = self._linear_signs(term) if isinstance(term, Linear) else self._read(term)
+            finally:
+                del self._signs[term]
             self._signs[term] = found & self.facts.get(term, ANY)
         return self._signs[term]
 
@@ -181,7 +195,7 @@ class Scope:
         self.budget.spend(len(self.region.constraints) * len(self.sorts))
         found = ANY
         for side in (1, -1):
-            bound = self.region.least(form if side > 0 else form.scaled(-1))
+            bound = self.region.least(form, side)
             if bound and bound[0] >= 0:
                 found -= {-side} if bound == (0, True) else {-side, 0}
             if len(found) == 1:
@@ -194,8 +208,7 @@ class Scope:
                     for side in (1, -1)
                 )
                 found -= NULL if form in twins else frozenset()
-        root = Fraction(form.constant) / scale
-        on_lattice = root.denominator == 1 or not self.region.reals.isdisjoint(form.free)
+        on_lattice = form.constant % scale == 0 or not self.region.reals.isdisjoint(form.free)
         return found if on_lattice else found - NULL
 
     def _read(self, term: Term) -> Signs:

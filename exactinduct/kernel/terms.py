@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
+from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
@@ -14,10 +16,10 @@ Rational = int | Fraction
 class Term:
     """Immutable. `height` is how deeply sums nest in it, and `free` names its variables."""
 
-    __slots__ = ("_hash", "arguments", "depth", "free", "head", "height", "key", "size")
+    __slots__ = ("_hash", "free", "key")
     head: str
     arguments: tuple[Term, ...]
-    key: tuple[object, ...]
+    key: tuple[Any, ...]
     free: frozenset[str]
     size: int
     depth: int
@@ -34,7 +36,7 @@ class Term:
         return add(self, _lift(other))
 
     def __sub__(self, other: Term | Rational) -> Term:
-        return add(self, -_lift(other))
+        return self + -other
 
     def __neg__(self) -> Term:
         return multiply(MINUS_ONE, self)
@@ -50,39 +52,53 @@ class Linear(Term):
     """A rational constant plus rational multiples of variables."""
 
     __slots__ = ("coefficients", "constant")
+    head, arguments, size, depth, height = "", (), 1, 1, 0
 
     def __init__(self, coefficients: Mapping[str, Rational], constant: Rational = 0) -> None:
-        self.coefficients = {name: _tidy(c) for name, c in sorted(coefficients.items()) if c}
-        self.constant = _tidy(constant)
-        self.head, self.arguments, self.size, self.depth, self.height = "", (), 1, 1, 0
-        self.free = frozenset(self.coefficients)
-        self.key = (self.constant, *self.coefficients.items())
+        found: dict[str, Rational] = {}
+        self.coefficients = found
+        for name, c in sorted(coefficients.items()):
+            if c:
+                found[name] = c if type(c) is int and -999 < c < 999 else _tidy(c)
+        self.constant = (
+            constant if type(constant) is int and -999 < constant < 999 else _tidy(constant)
+        )
+        self.free, self.key = frozenset(found), (self.constant, *found.items())
         self._hash = hash(self.key)
 
     def __add__(self, other: Term | Rational) -> Term:
+        if isinstance(other, Linear):
+            return combine(((1, self), (1, other)))
         if isinstance(other, Term):
             return add(self, other)
         return Linear(self.coefficients, self.constant + other)
 
+    def __sub__(self, other: Term | Rational) -> Term:
+        return combine(((1, self), (-1, other))) if isinstance(other, Linear) else self + -other
+
+    def __neg__(self) -> Linear:
+        return self.scaled(-1)
+
     def scaled(self, factor: Rational) -> Linear:
-        return combine([(factor, self)])
+        return self if factor == 1 else combine(((factor, self),))
 
 
 class Apply(Term):
     """`head` is `+`, `*`, `^`, `gamma`, `rgamma` (1/gamma, entire), `binomial` or `rf`."""
 
-    __slots__ = ()
+    __slots__ = ("arguments", "depth", "head", "height", "size")
 
     def __init__(self, head: str, *arguments: Term) -> None:
         self.head, self.arguments, self.key = head, arguments, (head, *arguments)
-        self.size, self.depth, self.height, self.free = 1, 1, 0, frozenset()
+        size, depth, height, free = 1, 0, 0, arguments[0].free
         for part in arguments:
-            self.size += part.size
-            self.depth = max(self.depth, part.depth + 1)
-            self.height = max(self.height, part.height)
-            self.free |= part.free
-        if self.size > limits.TERM_NODES or self.depth > limits.TERM_DEPTH:
+            size += part.size
+            depth = part.depth if part.depth > depth else depth
+            height = part.height if part.height > height else height
+            free = free | part.free
+        if size > limits.TERM_NODES or depth >= limits.TERM_DEPTH:
             raise LimitError("a term is too large or too deeply nested for the kernel")
+        self.size, self.depth, self.height, self.free = size, depth + 1, height, free
         self._hash = hash(self.key)
 
 
@@ -92,7 +108,7 @@ class Sum(Apply):
     No text can spell that name. `hint` is the name to print, and is no part of equality.
     """
 
-    __slots__ = ("body", "hint", "index", "lower", "upper")
+    __slots__ = ("_instances", "body", "hint", "index", "lower", "upper")
 
     def __init__(self, body: Term, name: str, lower: Term, upper: Term, hint: str = "") -> None:
         if not (isinstance(lower, Linear) and isinstance(upper, Linear)):
@@ -102,10 +118,13 @@ class Sum(Apply):
         self.lower, self.upper = lower, upper
         super().__init__("Sum", self.body, lower, upper)
         self.height += 1
+        self._instances: dict[Term, Term] = {}
         self.free = (self.body.free - {self.index}) | lower.free | upper.free
 
     def at(self, value: Term) -> Term:
-        return substitute(self.body, {self.index: value})
+        if value not in self._instances:
+            self._instances[value] = substitute(self.body, {self.index: value})
+        return self._instances[value]
 
     def over(self, lower: Term, upper: Term) -> Sum:
         return Sum(self.body, self.index, lower, upper, self.hint)
@@ -121,10 +140,12 @@ def _lift(value: Term | Rational) -> Term:
     return value if isinstance(value, Term) else number(value)
 
 
+@lru_cache(maxsize=1000)
 def number(value: Rational) -> Linear:
     return Linear({}, value)
 
 
+@lru_cache(maxsize=1000)
 def variable(name: str) -> Linear:
     return Linear({name: 1})
 
@@ -153,8 +174,9 @@ def add(*terms: Term) -> Term:
     """The linear part comes last."""
     flat = [part for term in terms for part in operands(term, "+")]
     parts = [part for part in flat if part.head]
-    linear = combine((1, part) for part in flat if isinstance(part, Linear))
-    if linear != ZERO or not parts:
+    forms = [(1, part) for part in flat if isinstance(part, Linear)]
+    linear = combine(forms) if len(forms) > 1 else forms[0][1] if forms else ZERO
+    if linear.free or linear.constant or not parts:
         parts.append(linear)
     return parts[0] if len(parts) == 1 else Apply("+", *parts)
 
@@ -163,14 +185,12 @@ def multiply(*terms: Term) -> Term:
     """The constant comes first, and is spread over a lone linear form or sum of terms."""
     scale: Rational = 1
     parts: list[Term] = []
-    for part in (part for term in terms for part in operands(term, "*")):
-        if (value := constant_of(part)) is not None:
-            scale = _tidy(scale * value)
-        elif isinstance(part, Linear) and len(part.free) == 1 and not part.constant:
-            scale = _tidy(scale * sum(part.coefficients.values()))
-            parts.append(variable(*part.free))
-        else:
+    for part in [part for term in terms for part in operands(term, "*")]:
+        if not isinstance(part, Linear) or len(part.free) > 1 or (part.free and part.constant):
             parts.append(part)
+        else:
+            scale = _tidy(scale * (part.constant or sum(part.coefficients.values())))
+            parts += map(variable, part.free)
     if len(parts) == 1 and (scale == 1 or parts[0].head in ("", "+")):
         if isinstance(parts[0], Linear):
             return parts[0].scaled(scale)
@@ -208,9 +228,13 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     if term.free.isdisjoint(values):
         return term
     if isinstance(term, Linear):
-        parts = [(c, values.get(name) or variable(name)) for name, c in term.coefficients.items()]
-        linear = combine(((c, v) for c, v in parts if isinstance(v, Linear)), term.constant)
-        others = [value * c for c, value in parts if value.head]
+        forms, others = [], []
+        for name, c in term.coefficients.items():
+            if isinstance(value := values.get(name) or variable(name), Linear):
+                forms.append((c, value))
+            else:
+                others.append(value * c)
+        linear = combine(forms, term.constant)
         return add(*others, linear) if others else linear
     if isinstance(term, Sum):
         inner = {name: value for name, value in values.items() if name != term.index}

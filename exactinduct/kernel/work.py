@@ -32,10 +32,13 @@ class OutOfTimeError(Exception):
 
 
 class Budget:
-    """Counts work in units of roughly one operation on terms, and watches a deadline."""
+    """Counts work in units of roughly one operation on terms, watches a deadline, and holds what
+    scopes have already worked out.
+    """
 
     def __init__(self, deadline: float = float("inf"), work: int = limits.KERNEL_WORK) -> None:
         self.deadline, self.work = deadline, work
+        self.memory: dict[object, tuple[dict[Term, Term], dict[Term, Signs]]] = {}
 
     def spend(self, work: int = 1) -> None:
         self.work -= work

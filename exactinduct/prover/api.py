@@ -23,7 +23,7 @@ from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
 from exactinduct.prover.counterexamples import Failure, candidates, critical, first_failure
 from exactinduct.prover.display import condition_of
-from exactinduct.prover.explain import outline
+from exactinduct.prover.explain import Outline
 from exactinduct.prover.geometry import at, distances, samples, walls
 from exactinduct.prover.points import false_point
 from exactinduct.prover.proof import Point, Step, StuckError, Theorem
@@ -104,7 +104,7 @@ class Session:
             "the kernel checked the proof",
             steps=_listed(statement, outcomes),
             certificate=certificate,
-            outline=outline(statement, proofs),
+            outline=Outline(statement, proofs),
         )
 
 

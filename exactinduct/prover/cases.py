@@ -140,7 +140,7 @@ def _split(proof: Proof, form: Term, need: Condition | None, tactic: Tactic) -> 
     worth = []
     for side in forms:
         inner = scope.given((side, NONNEGATIVE))
-        most = inner.region.least(side.scaled(-1))
+        most = inner.region.least(side, -1)
         worth.append(_may_meet(inner, need) and not (most and -most[0] < _THIN))
     main = 0 if worth[0] or not worth[1] else 1
     return proof.cases(forms[main], tactic if worth[1 - main] else None), worth[main]

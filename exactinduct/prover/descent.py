@@ -90,15 +90,15 @@ def _turning_point(term: Term, scope: Scope) -> Term | None:
     for direction, _ in directions(term, scope)[:_DIRECTIONS] if not term.height else ():
         terms = [term, back(term, direction)]
         for multiplier in _multipliers(terms, scope):
-            rest = tidied(terms[0] - multiplier * terms[1], scope)
-            for form in operands(rest, "*"):
-                if is_integral(form, scope) and len(form.free) > 1 and _is_wide(form, scope):
-                    return form
+            if form := _turn(tidied(terms[0] - multiplier * terms[1], scope), scope):
+                return form
     return None
 
 
-def _is_wide(form: Term, scope: Scope) -> bool:
-    return extent(linear(form), scope) == (None, None)
+def _turn(product: Term, scope: Scope) -> Term | None:
+    """A linear factor that takes both signs however far out one goes."""
+    forms = (form for form in operands(product, "*") if is_integral(form, scope))
+    return next((form for form in forms if extent(linear(form), scope) == (None, None)), None)
 
 
 def _step(
@@ -112,7 +112,7 @@ def _step(
     for multiplier in dict.fromkeys(_multipliers(terms, proof.scope)):
         rest = tidied(terms[0] - multiplier * terms[1], proof.scope)
         goals = [Goal(proof.scope, multiplier, NONNEGATIVE), Goal(proof.scope, rest, wanted)]
-        if (distance := _threshold(goals, wall)) is not None:
+        if _turn(rest, proof.scope) is None and (distance := _threshold(goals, wall)) is not None:
             options.append((distance, len(options), multiplier, rest))
     if variant >= len(options):
         raise NoRecurrenceError("no induction step keeps the inequality")

@@ -1,6 +1,6 @@
 """Proofs for people: the recurrence, the telescoping term, the boundary and the base cases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactinduct.kernel.rules import Fact
@@ -44,7 +44,20 @@ class Line(NamedTuple):
     shown: Formula | None = None
 
 
-def outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Line, ...]:
+class Outline:
+    """The lines of an explanation, written when they are first asked for."""
+
+    def __init__(self, statement: Statement, proofs: Sequence[Sequence[Step]]) -> None:
+        self._source = statement, proofs
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(_outline(*self._source))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (tuple(self),)
+
+
+def _outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Line, ...]:
     numbers = {theorem: n for n, theorem in enumerate(theorems_of(proofs), 1)}
     lines = []
     for head, body in statement.definitions.items():
@@ -71,7 +84,7 @@ def outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Lin
     return (*lines, Line(0, _CLOSING))
 
 
-def as_text(lines: Sequence[Line]) -> str:
+def as_text(lines: Iterable[Line]) -> str:
     rows = []
     for depth, words, formulas, shown in lines:
         rows.append("  " * depth + _filled(words, [_text(formula) for formula in formulas]))
@@ -79,7 +92,7 @@ def as_text(lines: Sequence[Line]) -> str:
     return "\n".join(rows)
 
 
-def as_latex(lines: Sequence[Line]) -> str:
+def as_latex(lines: Iterable[Line]) -> str:
     rows = []
     for depth, words, formulas, shown in lines:
         parts = ["".join(_escaped(c) for c in part) for part in words.split("{}")]

@@ -13,6 +13,7 @@ from exactinduct.kernel.terms import Linear, Rational, Term, combine, number, su
 from exactinduct.prover.proof import Point
 
 Wall = tuple[Linear, bool]
+_CLOSE = 10
 # Each real variable has its own, so that no small combination of them is whole.
 _DENOMINATORS = (5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 
@@ -54,7 +55,7 @@ def walls(scope: Scope) -> list[Wall]:
 
 
 def extent(form: Linear, scope: Scope) -> tuple[Rational | None, Rational | None]:
-    low, high = scope.region.least(form), scope.region.least(form.scaled(-1))
+    low, high = scope.region.least(form), scope.region.least(form, -1)
     return low[0] if low else None, -high[0] if high else None
 
 
@@ -67,7 +68,7 @@ def narrowest(scope: Scope, names: Collection[str]) -> tuple[Linear, int] | None
     forms += [variable(name) for name in sorted(names) if scope.sorts[name] == INTEGER]
     found = []
     for form in forms:
-        if high := scope.region.least(form.scaled(-1)):
+        if high := scope.region.least(form, -1):
             low = scope.region.least(form)
             if low and (is_integral(form, scope) or low[0] == -high[0]):
                 found.append((linear(form - low[0]), int(-high[0] - low[0])))
@@ -150,7 +151,9 @@ def _between(
     random: Random,
     reach: int,
 ) -> Rational:
-    step: Rational = random.randint(reach // 2 if reach > 10 else 0, reach)
+    step: Rational = random.randint(0, min(reach, _CLOSE))
+    if reach > _CLOSE and random.random() < 0.7:
+        step = random.randint(reach // 2, reach)
     if sort != INTEGER:
         edge = low or high
         on_edge = sort != GENERIC and (not edge or edge[1]) and random.random() < 0.3

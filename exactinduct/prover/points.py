@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import chain
 
 from exactinduct.errors import ExactInductError
 from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import Scope
-from exactinduct.kernel.signs import Signs
+from exactinduct.kernel.signs import NULL, Signs
 from exactinduct.kernel.terms import ZERO, Term, constant_of, subterms
 from exactinduct.kernel.work import Budget
 from exactinduct.prover.display import public_tree
 from exactinduct.prover.forms import algebra_of, expanded
-from exactinduct.prover.geometry import at, samples
+from exactinduct.prover.geometry import at, is_integral, samples, walls
 from exactinduct.prover.proof import Point, StuckError
 
 UNDEFINED = 2
@@ -39,7 +40,8 @@ def sign_at(term: Term, point: Point, deadline: float) -> int | None:
 
 def sampled_signs(term: Term, scope: Scope) -> Signs:
     """The signs that the term has at some points."""
-    points = samples(scope, (0, 0, 1, 1, 2, 2, 3, 4, 6, 9, 14) if term.free else (0,))
+    on_walls = (scope.given((face, NULL)) for face, _ in walls(scope) if is_integral(face, scope))
+    points = chain(samples(scope, (0, 1, 2, 3, 4, 6, 9, 14)), *(samples(s, (3,)) for s in on_walls))
     found = (sign_at(term, point, scope.budget.deadline) for point in points if meets(point, scope))
     return frozenset(sign for sign in found if sign is not None and sign != UNDEFINED)
 

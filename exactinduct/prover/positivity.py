@@ -66,9 +66,9 @@ def by_interval(_search: Search, proof: Proof) -> Proof | None:
     inside = frozenset[str]().union(*(atom.free for atom in algebra.atoms))
     for name in algebra.names if -1 not in proof.goal.signs else ():
         is_free = proof.scope.sorts[name] != INTEGER and name not in inside
-        if is_free and len(_in(top, name, algebra)) > 1 == len(_in(bottom, name, algebra)):
-            if (after := _on_interval(proof, Ratio(top, bottom), name, algebra)) is not None:
-                return after
+        is_free &= len(_in(top, name, algebra)) > 1 == len(_in(bottom, name, algebra))
+        if is_free and (after := _on_interval(proof, Ratio(top, bottom), name, algebra)):
+            return after
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -42,7 +42,7 @@ class Result:
     step: int | None = None
     steps: tuple[tuple[str, Verdict], ...] = ()
     certificate: Mapping[str, Any] | None = field(default=None, hash=False)
-    outline: tuple[Line, ...] = field(default=(), compare=False)
+    outline: Iterable[Line] = field(default=(), compare=False)
 
     def explain(self) -> str:
         """The proof in words, or the reason why there is none."""

@@ -9,7 +9,7 @@ from exactinduct.errors import LimitError
 from exactinduct.kernel import rules
 from exactinduct.kernel.rules import Goal, Lemma
 from exactinduct.kernel.scope import Scope
-from exactinduct.kernel.terms import Sum, constant_of
+from exactinduct.kernel.terms import ZERO, Sum, constant_of
 from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
 from exactinduct.prover.cases import eliminated, supplied
 from exactinduct.prover.geometry import at
@@ -26,6 +26,7 @@ from exactinduct.prover.proof import (
 )
 from exactinduct.prover.recurrences import Direction, Telescoper, find_telescoper
 from exactinduct.prover.strategy import INDUCTIONS, finish, tactics
+from exactinduct.prover.writer import theorems_of
 
 _DEEPEST = 45
 _MOST_REPAIRS = 25
@@ -106,6 +107,8 @@ class Search:
         except BaseException:
             del self._theorems[key]
             raise
+        if theorem not in theorems_of([steps]):
+            theorem.lemma = lemma._replace(measure=ZERO)
         theorem.steps = steps
         self._theorems[key] = theorem
         return theorem

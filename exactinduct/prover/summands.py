@@ -165,7 +165,7 @@ def _should_trim(form: Linear, forms: list[Linear], total: Sum, name: str, scope
     rate = slope(form, name)
     for other in (*forms, *_ends(total, name)):
         if slope(other, name) * rate < 0:
-            most = scope.region.least(_width(form, other, name).scaled(-1))
+            most = scope.region.least(_width(form, other, name), -1)
             if most and -most[0] <= MARGIN * size(rate):
                 return True
     outermost = substitute(form, {name: total.lower if rate > 0 else total.upper})

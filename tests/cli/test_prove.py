@@ -69,5 +69,8 @@ def test_explain(cli):
 
 
 def test_sympy_is_not_imported():
-    script = "import sys, exactinduct as e; e.prove('2**n > n', 'n >= 0'); e.prove('n > 1'); print('sympy' in sys.modules)"
+    script = (
+        "import sys; from exactinduct import prove; prove('2**n > n', 'n >= 0'); prove('n > 1');"
+        "print('sympy' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
