@@ -168,7 +168,7 @@ class Algebra:
         if len(top) > 1 < len(bottom):
             self.admit(top)
             self.admit(bottom)
-        divisor = top.gcd(bottom)
+        divisor = top.gcd(bottom) * bottom.leading_coefficient()
         return Ratio(top, bottom) if divisor.is_one() else Ratio(top / divisor, bottom / divisor)
 
     def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:

@@ -42,7 +42,7 @@ def reduce(term: Term, scope: Scope) -> Term:
     if isinstance(term, Sum):
         length = constant_of(term.upper - term.lower + 1)
         if isinstance(length, int) and length <= limits.UNROLLED_TERMS:
-            scope.budget.spend(max(length, 0) * term.size)
+            scope.budget.spend(4 * max(length, 0) * term.size)
             return add(*(scope.reduced(term.at(term.lower + step)) for step in range(length)))
         return ZERO if scope.holds(term.upper - term.lower, NEGATIVE) else term
     parts = [scope.reduced(part) for part in term.arguments]

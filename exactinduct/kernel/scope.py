@@ -157,7 +157,9 @@ class Scope:
         if isinstance(term, Linear):
             return self.plain_signs(term) <= signs
         if signs == NULL:
-            return polynomial_signs(term, self, wanted=NULL) == NULL
+            return (term, NULL) in self.conditions or polynomial_signs(
+                term, self, wanted=NULL
+            ) == NULL
         known = self.facts.get(term, ANY) & self.plain_signs(self.reduced(term))
         return known <= signs or known & polynomial_signs(term, self) <= signs
 

@@ -59,6 +59,11 @@ def first_failure(
     statement: Statement, link: Relation, points: Iterable[Point], scope: Scope
 ) -> Failure | None:
     """A point where the claim is false is preferred to a nearby one where it is undefined."""
+    sums = (
+        n for side in (link.left, link.right) for n in tree.walk(side) if isinstance(n, tree.Sum)
+    )
+    if any(tree.Constant("inf") in (*tree.walk(n.lower), *tree.walk(n.upper)) for n in sums):
+        return None  # The engine refuses a series, which is not to say that it has no value.
     undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
     for point in points:
         scope.budget.spend()

@@ -47,8 +47,10 @@ def descend(search: Search, proof: Proof) -> Proof | None:
         return None
     lemma = as_lemma(proof)
     scope = Scope(lemma.sorts, lemma.conditions, search.budget)
+    if not (candidates := directions(proof.term, scope)[:_DIRECTIONS]):
+        return None
     failures = []
-    for direction, wall in directions(proof.term, scope)[:_DIRECTIONS]:
+    for direction, wall in candidates:
         for variant in range(_VARIANTS):
             step = partial(_step, direction, wall, variant)
             try:

@@ -29,10 +29,7 @@ _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
-_CLOSING = (
-    "What is left in each case is an identity, or a sign, that follows from "
-    "gamma(x + 1) = x*gamma(x) and polynomial arithmetic. 1/gamma is 0 at the poles of gamma."
-)
+_CLOSING = "Algebra here means polynomial arithmetic and {}. At a pole of gamma, {} is 0."
 
 
 class Line(NamedTuple):
@@ -81,7 +78,8 @@ def _outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Li
         if measure != ZERO:
             lines.append(Line(1, "By induction on {}.", (to_tree(measure),)))
         lines += _steps(theorem.steps or (), 1, numbers, theorem)
-    return (*lines, Line(0, _CLOSING))
+    closing = parse_relations("gamma(x + 1) == x*gamma(x)"), parse("1/gamma(x)")
+    return (*lines, Line(0, _CLOSING, closing))
 
 
 def as_text(lines: Iterable[Line]) -> str:
@@ -100,7 +98,7 @@ def as_latex(lines: Iterable[Line]) -> str:
             "{}".join(part.replace("{}", "{ }") for part in parts),
             [f"${_latex(f)}$" for f in formulas],
         )
-        text += rf"\\ $\displaystyle {_latex(shown)}$" if shown else ""
+        text += rf"\\[3pt]\hspace*{{2em}}$\displaystyle {_latex(shown)}$" if shown else ""
         rows.append(rf"{{\raggedright\leftskip={1.5 * depth}em\noindent {text}\par}}\smallskip")
     return "\n".join(rows)
 
@@ -139,7 +137,11 @@ def _relation(fact: Fact) -> tuple[Relation, ...]:
 def _steps(
     steps: Sequence[Step], depth: int, numbers: dict[Theorem, int], own: Theorem | None
 ) -> Iterator[Line]:
-    for step in steps:
+    # The hypothesis is subtracted first, but is easier to follow after the recurrences.
+    last = max((place for place, step in enumerate(steps) if "_recurrence" in step), default=-1)
+    later = [step for step in steps[: last + 1] if own and step.get("lemma") is own]
+    earlier = [step for step in steps[: last + 1] if not own or step.get("lemma") is not own]
+    for step in (*earlier, *later, *steps[last + 1 :]):
         hole = step.get("proof")
         inner = _steps(hole.steps or (), depth + 1, numbers, own) if isinstance(hole, Hole) else ()
         if "_recurrence" in step and isinstance(hole, Hole):
@@ -149,8 +151,10 @@ def _steps(
         else:
             yield from _step(step, depth, numbers, own)
             yield from inner
-    if not steps:
-        yield Line(depth, "By algebra.")
+    if steps and steps[-1]["rule"] == "fix":
+        yield Line(depth, "By algebra,", (), _relation(steps[-1]["_fact"]))
+    elif not steps or later:
+        yield Line(depth, "The rest is algebra." if steps else "By algebra.")
 
 
 def _cases(
@@ -164,7 +168,7 @@ def _cases(
     condition = condition_of(below, signs) if closed else condition_of(form, NEGATIVE)
     is_base = own and own.lemma.measure != ZERO and depth == 1
     yield Line(depth, "Base case {}." if is_base else "Case {}.", ((condition,),))
-    yield from inner or [Line(depth + 1, "By algebra.")]
+    yield from inner
     yield Line(depth, "Now let {}.", ((condition_of(form, NONNEGATIVE),),))
 
 

@@ -197,7 +197,7 @@ def unsettled(term: Term, scope: Scope) -> Term | None:
         elif part.head == "rf":
             x, k = part.arguments
             forms = (x - 1, x + k - 1, k) if scope.is_whole(x) else (x, -x, k)
-        elif part.head == "^" and part.arguments[1].free:
+        elif part.head == "^" and not isinstance(constant_of(part.arguments[1]), int):
             x, k = part.arguments
             forms = () if scope.holds(x, NONZERO) else (x, -x, k - 1)
         for form in forms:

@@ -13,7 +13,7 @@ from exactinduct.kernel.terms import Linear, Rational, Term, combine, number, su
 from exactinduct.prover.proof import Point
 
 Wall = tuple[Linear, bool]
-_CLOSE = 10
+_CLOSE, _REMOTE = 10, 100_000
 # Each real variable has its own, so that no small combination of them is whole.
 _DENOMINATORS = (5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 
@@ -86,6 +86,8 @@ def shadow(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
             joined = combine([(-slope(down, name), up), (slope(up, name), down)])
             if joined.free:
                 rows.append(tightened(joined, up_closed and down_closed, scope))
+    # No base case could be computed so far out, so such a wall is brought in.
+    rows = [(Linear(f.coefficients, -_CLOSE) if f.constant < -_REMOTE else f, c) for f, c in rows]
     rows = list(dict.fromkeys(rows))
     for row in rows[::-1] if len(rows) > 1 else ():
         bound = Region(frozenset(rows) - {row}, scope.region.reals).least(row[0])

@@ -90,7 +90,9 @@ def induct(search: Search, proof: Proof) -> Proof | None:
         loose = (variable(name) for name, sort in lemma.sorts.items() if sort == INTEGER)
         if form := next((form for form in loose if is_open(form, proof.scope)), None):
             raise UnsettledError(form)
-        return None
+        # With nothing to induct on, a sum may still telescope.
+        recurrence = next(lowered([proof.term], (), 0, search, proof.scope), None)
+        return recurrence.rewrite(proof) if recurrence else None
     failures: list[StuckError] = []
     missing = NoRecurrenceError("")
     for order, count in _PASSES:

@@ -1,19 +1,21 @@
-"""Use the lemmas that the user has already proved."""
+"""Use what the user supplies: proved lemmas, and conditions that are not linear."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from exactinduct.kernel import rules
 from exactinduct.kernel.rules import Fact
-from exactinduct.kernel.signs import NULL
-from exactinduct.kernel.terms import Linear, Sum, Term, number, sums_in, variable
+from exactinduct.kernel.signs import NONZERO, NULL
+from exactinduct.kernel.terms import ZERO, Linear, Sum, Term, number, sums_in, variable
 from exactinduct.kernel.work import RejectedError
-from exactinduct.prover.forms import as_vectors, factored, live_sums, quotient
+from exactinduct.prover.forms import algebra_of, as_vectors, factored, live_sums, quotient
 from exactinduct.prover.points import false_point
 from exactinduct.prover.proof import Proof, Theorem
+from exactinduct.prover.summands import is_rational
 
 if TYPE_CHECKING:
     from exactinduct.prover.search import Search
@@ -40,6 +42,22 @@ def use_library(search: Search, proof: Proof) -> Proof | None:
                         continue
     likely = (after for *_, after in sorted(options) if not false_point(after.goal, _REACHES))
     return next(likely, None)
+
+
+def use_conditions(_search: Search, proof: Proof) -> Proof | None:
+    """Divide the goal by a polynomial condition, and go on with the remainder."""
+    scope = proof.scope
+    for term, signs in scope.conditions:
+        if term.head and signs != NONZERO and is_rational(term):
+            algebra, (ours, theirs) = algebra_of([proof.term, term], scope)
+            if theirs.top.is_constant() or not (whole := ours.top // theirs.top):
+                continue
+            ratio = quotient(whole * theirs.bottom, ours.bottom, algebra)
+            with suppress(RejectedError):
+                after = proof.have(Fact(term, signs, ZERO), factored(ratio, algebra, scope))
+                if not false_point(after.goal, _REACHES):
+                    return after
+    return None
 
 
 def _instances(theorem: Theorem, proof: Proof) -> Iterator[tuple[dict[str, Term], Fact]]:

@@ -14,6 +14,7 @@ from exactinduct.prover.display import public_tree
 from exactinduct.prover.forms import algebra_of, expanded
 from exactinduct.prover.geometry import at, is_integral, samples, walls
 from exactinduct.prover.proof import Point, StuckError
+from exactinduct.prover.summands import is_rational
 
 UNDEFINED = 2
 _WORK_AT_A_POINT = 200_000
@@ -48,7 +49,8 @@ def sampled_signs(term: Term, scope: Scope) -> Signs:
 
 def meets(point: Point, scope: Scope) -> bool:
     """Whether a point of the region also meets the scope's other conditions."""
-    facts = scope.facts.items()
+    equations = (c for c in scope.conditions if c[0].head and c[1] == NULL and is_rational(c[0]))
+    facts = (*scope.facts.items(), *equations)
     return all(sign_at(term, point, scope.budget.deadline) in signs for term, signs in facts)
 
 

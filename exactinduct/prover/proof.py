@@ -78,7 +78,9 @@ class Proof(NamedTuple):
         return self._then(above, rule="cases", form=form, proof=Hole(below, tactic))
 
     def fix(self, name: str, value: Term) -> Proof:
-        return self._then(rules.fix(self.goal, name, value), rule="fix", variable=name, value=value)
+        goal = rules.fix(self.goal, name, value)
+        left = Fact(goal.term, goal.signs, ZERO)
+        return self._then(goal, rule="fix", variable=name, value=value, _fact=left)
 
     def quotient(self, form: Term, divisor: int) -> tuple[Proof, Term]:
         name = self.scope.fresh("q")

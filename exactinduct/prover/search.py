@@ -110,6 +110,8 @@ class Search:
         if theorem not in theorems_of([steps]):
             theorem.lemma = lemma._replace(measure=ZERO)
         theorem.steps = steps
+        if len(steps) == 1 and (inner := steps[0].get("lemma")) and inner.lemma[:3] == lemma[:3]:
+            theorem = inner
         self._theorems[key] = theorem
         return theorem
 

@@ -31,11 +31,11 @@ from exactinduct.prover.inequalities import (
     past_threshold,
     square_roots,
 )
-from exactinduct.prover.library import use_library
+from exactinduct.prover.library import use_conditions, use_library
 from exactinduct.prover.merging import bound_terms, exchange, merge
 from exactinduct.prover.positivity import by_interval, by_polynomial
 from exactinduct.prover.proof import Proof, Tactic, UnsettledError
-from exactinduct.prover.summands import cut_supports, prepare
+from exactinduct.prover.summands import cut_into_blocks, cut_supports, prepare
 
 if TYPE_CHECKING:
     from exactinduct.prover.search import Search
@@ -101,4 +101,5 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield from (prepare, close_sum, clear_denominator, induct, exchange)
     else:
         yield from (generalise, prepare, clear_denominator, induct, close_sum, cut_supports)
+    yield from (use_conditions, cut_into_blocks)
     yield partial(enumerate_up_to, limits.UNROLLED_TERMS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import product
 from typing import TYPE_CHECKING
 
+from exactinduct import limits
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE
 from exactinduct.kernel.terms import (
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 MARGIN = 3
 _MOST_PIECES = 64
+_MOST_BLOCKS = 10
 
 
 def opened(total: Sum, scope: Scope) -> tuple[str, Term, Scope]:
@@ -54,6 +56,18 @@ def prepare(_search: Search | None, proof: Proof) -> Proof | None:
                 return cut(proof, total, name, form)
         if (wall := unsettled(body, inner)) is not None:
             return cut(proof, total, name, wall)
+    return None
+
+
+def cut_into_blocks(_search: Search, proof: Proof) -> Proof | None:
+    """Cut a sum of fixed length into parts that the kernel will write out."""
+    for total in live_sums(proof.term, proof.scope):
+        length = constant_of(total.upper - total.lower + 1)
+        if length is not None and length <= _MOST_BLOCKS * limits.UNROLLED_TERMS:
+            for start in range(0, int(length) - limits.UNROLLED_TERMS, limits.UNROLLED_TERMS):
+                rest = total.over(total.lower + start, total.upper)
+                proof = proof.split(rest, rest.lower + limits.UNROLLED_TERMS - 1)
+            return proof
     return None
 
 

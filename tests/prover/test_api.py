@@ -42,6 +42,7 @@ def test_variables_are_integers_unless_named():
     [
         ("log(n) < n", "n >= 1", "log"),
         ("quantile(uniform, 1/2, 0, 0, N) <= N", "0 <= N <= 5", "quantile"),
+        ("Sum(1/2**k, (k,0,inf)) == 2", "", "inf"),
         ("n == n + 1", "n > 1, n < 2", "no point"),
         ("Sum(k, (k,0,n**2)) >= 0", "0 <= n <= 5", "linear"),
     ],

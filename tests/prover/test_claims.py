@@ -33,6 +33,27 @@ def test_claim(case):
         assert "Proof" in result.explain()
 
 
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [
+        ("Sum(k, (k,1,10**9)) == 10**9*(10**9+1)/2", ""),
+        ("Sum(1/k, (k,1,1000)) > 7", ""),
+        ("law(reference_law, 50, 100) > 0.97", ""),
+        ("Sum(binomial(n,k), (k,0,n)) == 2**n", "n >= 10**30"),
+        ("Sum(binomial(n,2*k), (k,0,m)) == 2**(n-1)", "2*m <= n <= 2*m + 1, n >= 1"),
+        ("Sum(k, (k,0,n)) == n*(n+1)/2", "2*n == 3*m, m >= 0"),
+        ("Sum(n, (n,0,n)) == n*(n+1)/2", "n >= 0"),
+        ("x*y > 1", "x*y > 2"),
+        ("(x+y)**2 == 1 + 2*x*y", "x**2 + y**2 == 1"),
+        ("1/(x-y) == -1/(y-x)", "x != y"),
+        ("sqrt(8) + sqrt(2) == sqrt(18)", ""),
+    ],
+)
+def test_constants_and_unusual_conditions(claim, where):
+    result = prove(claim, where, "x,y", timeout=PATIENCE)
+    assert result.verdict == "proved", result.reason
+
+
 def test_mutated_claims_get_no_wrong_verdict():
     generator, verdicts = random.Random(5), []
     for case in generator.sample(CASES, 60):
