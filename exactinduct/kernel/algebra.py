@@ -166,6 +166,7 @@ class Algebra:
         if bottom.is_one():
             return Ratio(top, bottom)
         if len(top) > 1 < len(bottom):
+            self._check(0, len(top) * len(bottom) // 5, 0)
             self.admit(top)
             self.admit(bottom)
         divisor = top.gcd(bottom) * bottom.leading_coefficient()

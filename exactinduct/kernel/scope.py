@@ -56,6 +56,7 @@ class Scope:
         }
         budget.spend(len(self._defined) + len(sorts))
         # Reductions and signs depend on nothing else, so scopes that agree in this share them.
+        # In particular, neither asks whether a term is 0, which reads the other conditions.
         known = (self.region, self.generic, tuple(self.facts.items()))
         self._reduced, self._signs = budget.memory.setdefault(known, ({}, {}))
 

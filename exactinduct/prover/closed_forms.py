@@ -152,7 +152,10 @@ def _walk(
     def from_wall(term: Term, steps: Term) -> Term:
         return substitute(term, {x: variable(x) + (steps - wall) * d for x, d in direction})
 
-    start = from_wall(_closed(search, total, scope.given((wall, NULL)), True)[0], ZERO)
+    base = eliminated(Proof(Goal(scope.given((wall, NULL)), total, NULL)))
+    if not base.steps:
+        return None
+    start = from_wall(_closed(search, base.term, base.scope, True)[0], ZERO)
     if boundary != ZERO:
         name = scope.fresh("j")
         rest = Sum(from_wall(tidied(boundary / growth, beyond), variable(name)), name, ONE, wall)

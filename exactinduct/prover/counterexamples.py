@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
+from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
 from exactinduct.errors import DomainError, ExactInductError
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 _NEAR = (0,) * 6 + (1,) * 16 + (2,) * 20
 _MIDDLE = (3, 4, 5, 6, 8, 12) * 12
 _FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
-_MOST_TERMS = 3_000
+_QUICK_TERMS, _TERMS_A_SECOND, _LONGEST_WAIT = 1_000, 20_000, 3
 _LONGEST_VALUE = 60
 _PATIENCE_AFTER_UNDEFINED = 40
 
@@ -64,13 +65,21 @@ def first_failure(
     )
     if any(tree.Constant("inf") in (*tree.walk(n.lower), *tree.walk(n.upper)) for n in sums):
         return None  # The engine refuses a series, which is not to say that it has no value.
-    undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
+    undefined, patience, longest = None, _PATIENCE_AFTER_UNDEFINED, 0
     for point in points:
         scope.budget.spend()
         if undefined and (patience := patience - 1) < 0:
             break
-        if _terms(link, point) > _MOST_TERMS or not meets_conditions(statement, point):
+        # An evaluation cannot be interrupted, so long ones are few, and must fit in the time.
+        terms, seconds = (
+            _terms(link, point),
+            min(scope.budget.deadline - monotonic(), _LONGEST_WAIT),
+        )
+        if terms > _QUICK_TERMS and not 2 * longest <= terms <= seconds * _TERMS_A_SECOND:
             continue
+        if not meets_conditions(statement, point):
+            continue
+        longest = max(longest, terms)
         try:
             if _sign(link, point) not in RELATIONS[link.operator]:
                 return Failure(point, _printed(_value(link.left, point), _value(link.right, point)))

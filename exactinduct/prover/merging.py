@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, product
 from typing import TYPE_CHECKING
 
-from exactinduct.kernel.rules import Goal, reindexed
+from exactinduct.kernel.rules import Fact, Goal, reindexed
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, times
 from exactinduct.kernel.terms import (
@@ -20,7 +21,7 @@ from exactinduct.kernel.terms import (
     sums_in,
     variable,
 )
-from exactinduct.prover.forms import algebra_of, atoms_in, factored, live_sums, quotient
+from exactinduct.prover.forms import algebra_of, atoms_in, factored, live_sums, quotient, supports
 from exactinduct.prover.geometry import linear, size, slope
 from exactinduct.prover.points import false_point, sampled_signs
 from exactinduct.prover.proof import Proof, StuckError, UnsettledError
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from exactinduct.prover.search import Search
 
 _MOST_SUMS = 6
+_REACHES = (0, 1, 2, 4, 8, 8)
 
 
 def merge(_search: Search, proof: Proof) -> Proof | None:
@@ -79,10 +81,10 @@ def bound_terms(_search: Search, proof: Proof) -> Proof | None:
             continue
         signs = NONNEGATIVE if times(weight, wanted - NULL) == POSITIVE else NONPOSITIVE
         gap = body - add(*(c * term for c, term in parts))
-        if false_point(Goal(inner, gap, signs), (0, 1, 2, 4, 8, 8)):
+        if false_point(Goal(inner, gap, signs), _REACHES):
             continue
         after = proof.termwise(first, name, parts, signs=signs, use=weights[first])
-        if not false_point(after.goal, (0, 1, 2, 4, 8, 8)):
+        if not false_point(after.goal, _REACHES):
             return after
         # Keeping the first or the last term may leave enough.
         for core in (
@@ -90,11 +92,41 @@ def bound_terms(_search: Search, proof: Proof) -> Proof | None:
             first.over(first.lower, first.upper - 1),
         ):
             rest = after.term + weights[first] * _single(first, core, gap, name)
-            if not false_point(proof.goal._replace(term=rest), (0, 1, 2, 4, 8, 8)):
+            if not false_point(proof.goal._replace(term=rest), _REACHES):
                 for total in (first, *alike):
                     proof = proof.narrow(total, core.lower, core.upper)
                 return proof.termwise(core, name, parts, signs=signs, use=weights[first])
     return None
+
+
+def complete_sum(search: Search, proof: Proof) -> Proof | None:
+    """For an inequality, bound a partial sum by the sum over the summand's whole support."""
+    scope = proof.scope
+    weights = _weights(proof.term, live_sums(proof.term, scope), scope) or {}
+    for total in (total for total in weights if total not in search.rearranged):
+        name, body, inner = opened(total, scope)
+        ends = [
+            variable(name) - form * slope(form, name)
+            for form in supports(body, inner) + supports(inner.reduced(body), inner)
+            if slope(form, name) in (1, -1)
+        ]
+        lows = [end for end in ends if scope.holds(total.lower - end, NONNEGATIVE)]
+        highs = [end for end in ends if scope.holds(end - total.upper, NONNEGATIVE)]
+        for lower, upper in product([total.lower, *lows], [*highs, total.upper]):
+            if (whole := total.over(lower, upper)) == total:
+                continue
+            if not false_point(
+                proof.goal._replace(term=replace(proof.term, total, whole)), _REACHES
+            ):
+                search.rearranged.add(whole)
+                return proof.have(
+                    Fact(total, NONPOSITIVE, whole), weights[total], partial(_cut, whole, total)
+                )
+    return None
+
+
+def _cut(whole: Sum, part: Sum, proof: Proof) -> Proof:
+    return proof.narrow(whole, part.lower, part.upper)
 
 
 def exchange(search: Search, proof: Proof) -> Proof | None:
@@ -102,14 +134,14 @@ def exchange(search: Search, proof: Proof) -> Proof | None:
     scope = proof.scope
     for total in live_sums(proof.term, scope):
         name, body, inner = opened(total, scope)
-        if total in search.exchanged or len(parts := sums_in(body)) != 1:
+        if total in search.rearranged or len(parts := sums_in(body)) != 1:
             continue
         other, summand, _ = opened(parts[0], inner)
         if body != parts[0]:
             factor = replace(body, parts[0], ONE)
             if inner.holds(factor * parts[0] - body, NULL):
                 pushed = Sum(factor * summand, other, parts[0].lower, parts[0].upper)
-                search.exchanged.add(total)
+                search.rearranged.add(total)
                 return _swapped(
                     search,
                     proof.termwise(total, name, [(ONE, pushed)]),
@@ -139,7 +171,7 @@ def _swapped(search: Search, proof: Proof, total: Sum) -> Proof | None:
     lower = _tightest([i - row for row in sides[0]], 1, around, other)
     upper = _tightest([i + row for row in sides[1]], -1, around, other)
     result = Sum(Sum(summand, name, lower, upper), other, *limits)
-    search.exchanged |= {total, result}
+    search.rearranged |= {total, result}
     return proof.exchange(total, result)
 
 

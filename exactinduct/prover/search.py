@@ -40,7 +40,7 @@ class Search:
         self.budget = Budget(deadline, _SEARCH_WORK)
         self.library = list(library)
         self.depth = 0
-        self.exchanged: set[Sum] = set()
+        self.rearranged: set[Sum] = set()
         self._theorems: dict[object, Theorem | StuckError] = {}
         self._telescopers: dict[object, Telescoper | None] = {}
 

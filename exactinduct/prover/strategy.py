@@ -32,7 +32,7 @@ from exactinduct.prover.inequalities import (
     square_roots,
 )
 from exactinduct.prover.library import use_conditions, use_library
-from exactinduct.prover.merging import bound_terms, exchange, merge
+from exactinduct.prover.merging import bound_terms, complete_sum, exchange, merge
 from exactinduct.prover.positivity import by_interval, by_polynomial
 from exactinduct.prover.proof import Proof, Tactic, UnsettledError
 from exactinduct.prover.summands import cut_into_blocks, cut_supports, prepare
@@ -91,7 +91,7 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield face_upward
         return
     if proof.goal.signs != NULL:
-        yield from (prepare, close_sum, bound_terms) if count else ()
+        yield from (prepare, close_sum, bound_terms, complete_sum) if count else ()
         yield from (settle_signs, by_factors, past_threshold)
         yield from () if count else (square_roots, by_polynomial)
         yield from (by_interval, descend, strengthen)

@@ -15,6 +15,7 @@ from exactinduct.kernel.work import RejectedError
 
 # Written by release 0.1.0 and never regenerated: every later release must accept them.
 FROZEN = sorted((Path(__file__).parent / "version-1").glob("*.json"))
+MANY = "abcdefghpqxyn"
 JUNK = (
     None,
     True,
@@ -49,7 +50,7 @@ def places(value):
 
 
 def bare(claim, where=""):
-    witness = dict.fromkeys("abcdxyn", "2")
+    witness = dict.fromkeys(MANY, "2")
     fields = {"claim": claim, "where": where, "witness": witness, "proofs": [[]]}
     return {"format": FORMAT, "version": VERSION, **fields}
 
@@ -163,17 +164,21 @@ def test_a_long_file_is_refused():
         + "/("
         + "*".join(f"({v}-1)" for v in "abcdxy")
         + ") == 0",
+        "*".join(f"({v}**3 - 1)" for v in MANY)
+        + "/("
+        + "*".join(f"({v}-1)" for v in MANY)
+        + ") == 0",
         "x**600 - y**600 + x**300*a**299 - 1 > 0",
         "*".join(["(x**2 + 3**20000*x + 1)"] * 250) + " == 0",
         "sqrt(" * 90 + "2" + ")" * 90 + " > 0",
         "1+" * limits.STATEMENT_CHARACTERS + "1 > 0",
         "law(" + "spike(1/2, " * 40 + "uniform" + ")" * 40 + ", 1, 2) > 0",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_runaway_work_is_refused(claim):
     with pytest.raises(RejectedError, match=r"too (large|long|deep)|more (work|than)"):
-        check(bare(claim, ", ".join(f"{v} > 1" for v in "abcdxyn")))
+        check(bare(claim, ", ".join(f"{v} > 1" for v in MANY)))
 
 
 def test_a_rejection_prints_no_control_character():
