@@ -9,6 +9,7 @@ from pathlib import Path
 from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
 from exactinduct.errors import InputError
+from exactinduct.files.disk import write_text
 from exactinduct.prover.api import prove
 from exactinduct.prover.files import prove_each
 from exactinduct.prover.result import Result, Verdict
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def save(result: Result, path: Path | None) -> None:
     if path and (text := result.certificate_text()):
-        path.write_text(text, "utf-8")
+        write_text(path, text)
 
 
 def show(

@@ -156,19 +156,19 @@ class Algebra:
             raise LimitError("a polynomial could not be factorised")
         return scale, [(factor, int(count)) for factor, count in factors]
 
-    def admit(self, polynomial: fmpq_mpoly) -> None:
+    def admit(self, polynomial: fmpq_mpoly, divisor_terms: int = 1) -> None:
         """Before a division: (x**d - 1)/(x - 1) has d terms, and so on for each generator."""
         if (total := int(polynomial.total_degree())) > _SMALL_DEGREE:
             degrees = [int(d) for d in polynomial.degrees() if d > 1]
-            self._check(0, min(prod(degrees), comb(total + len(degrees), total)) // _SPARSITY, 0)
+            dense = min(prod(degrees), comb(total + len(degrees), total))
+            self._check(0, dense * (1 + divisor_terms // _SPARSITY) // _SPARSITY, 0)
 
     def _cancel(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Ratio:
         if bottom.is_one():
             return Ratio(top, bottom)
         if len(top) > 1 < len(bottom):
-            self._check(0, len(top) * len(bottom) // 5, 0)
-            self.admit(top)
-            self.admit(bottom)
+            self.admit(top, len(bottom))
+            self.admit(bottom, len(top))
         divisor = top.gcd(bottom) * bottom.leading_coefficient()
         return Ratio(top, bottom) if divisor.is_one() else Ratio(top / divisor, bottom / divisor)
 

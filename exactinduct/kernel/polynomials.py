@@ -88,7 +88,7 @@ class _Reader:
             own = self._irreducible(factor)
             for top, bottom, signs in self.facts if use_facts and len(own) > 1 else ():
                 # A fact is this factor times the rest; where the rest is nonzero, divide by it.
-                self.algebra.admit(top)
+                self.algebra.admit(top, len(factor))
                 rest, remainder = divmod(top, factor)
                 if remainder.is_zero() and 0 not in (others := self.signs(rest, False)):
                     own &= times(times(signs, others), self.signs(bottom, False) - NULL)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -33,9 +34,12 @@ from exactinduct.prover.writer import certificate_of, certificate_text
 
 _WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
 _NEAR = 9
-_EDGE_REACHES = (0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6)
-# Shares of the time: a first try at a proof, and then a look for a counterexample.
-_FIRST_TRY, _SWEEP, _EDGE = 0.15, 0.25, 0.2
+_EDGE_REACHES = (0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6, 9, 30)
+# Shares of the time: a first try at a proof, a look for a counterexample, and the final check.
+_FIRST_TRY, _SWEEP, _CHECK = 0.15, 0.25, 0.2
+_LONGEST_FIRST_TRY = 1.5
+# The work spent on finding where a false claim does hold.
+_EDGE_WORK, _EDGE_TRIES = 400_000, 2
 
 
 class _Outcome(NamedTuple):
@@ -87,11 +91,11 @@ class Session:
             if outcomes[-1].failure:
                 break
         if any(outcome.verdict != Verdict.PROVED for outcome in outcomes):
-            search.budget.deadline = min(deadline, monotonic() + timeout * _EDGE)
+            search.budget.deadline, search.budget.work = deadline, _EDGE_WORK
             return _unproved(statement, outcomes, search)
         proofs = [outcome.steps for outcome in outcomes]
         try:
-            certificate = _checked(statement, proofs, max(deadline, monotonic() + timeout * _EDGE))
+            certificate = _checked(statement, proofs, max(deadline, monotonic() + timeout * _CHECK))
         except (ExactInductError, OutOfTimeError) as error:
             reason = str(error) or "the time ran out while the kernel was checking the proof"
             return _result(statement, Verdict.UNDECIDED, reason)
@@ -125,7 +129,7 @@ def region_of(statement: Statement, budget: Budget) -> Scope:
 
 def _decide(statement: Statement, link: Relation, search: Search, seconds: float) -> _Outcome:
     start, budget = monotonic(), search.budget
-    budget.deadline = start + seconds * _FIRST_TRY
+    budget.deadline = start + min(seconds * _FIRST_TRY, _LONGEST_FIRST_TRY)
     outcome, hint = _search(statement, link, search)
     was_cut_short = monotonic() > budget.deadline
     if outcome.verdict == Verdict.PROVED:
@@ -219,7 +223,7 @@ def _unproved(statement: Statement, outcomes: list[_Outcome], search: Search) ->
 
 def _edge(statement: Statement, point: Point, search: Search) -> str | None:
     """A further condition, which leaves out the point, under which the claim is proved."""
-    for condition in _exclusions(statement, point, search.budget):
+    for condition in islice(_exclusions(statement, point, search.budget), _EDGE_TRIES):
         text = relations_to_text([condition_of(*condition)])
         where = ", ".join(filter(None, (statement.where.strip(" ,"), text)))
         narrower = Statement(statement.claim, where, statement.reals, statement.definitions)

@@ -23,7 +23,7 @@ from exactinduct.kernel.terms import (
 )
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.prover.geometry import at, samples, size
+from exactinduct.prover.geometry import at, linear, samples, size
 from exactinduct.prover.proof import Point
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _NEAR = (0,) * 6 + (1,) * 16 + (2,) * 20
 _MIDDLE = (3, 4, 5, 6, 8, 12) * 12
 _FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
 _QUICK_TERMS, _TERMS_A_SECOND, _LONGEST_WAIT = 1_000, 20_000, 3
+_FREE_LONG_ONES = 5
 _LONGEST_VALUE = 60
 _PATIENCE_AFTER_UNDEFINED = 40
 
@@ -65,7 +66,8 @@ def first_failure(
     )
     if any(tree.Constant("inf") in (*tree.walk(n.lower), *tree.walk(n.upper)) for n in sums):
         return None  # The engine refuses a series, which is not to say that it has no value.
-    undefined, patience, longest = None, _PATIENCE_AFTER_UNDEFINED, 0
+    undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
+    long_ones: list[int] = []
     for point in points:
         scope.budget.spend()
         if undefined and (patience := patience - 1) < 0:
@@ -75,11 +77,12 @@ def first_failure(
             _terms(link, point),
             min(scope.budget.deadline - monotonic(), _LONGEST_WAIT),
         )
-        if terms > _QUICK_TERMS and not 2 * longest <= terms <= seconds * _TERMS_A_SECOND:
+        least = 2 * max(long_ones) if len(long_ones) >= _FREE_LONG_ONES else 0
+        if terms > _QUICK_TERMS and not least <= terms <= seconds * _TERMS_A_SECOND:
             continue
         if not meets_conditions(statement, point):
             continue
-        longest = max(longest, terms)
+        long_ones += [terms] * (terms > _QUICK_TERMS)
         try:
             if _sign(link, point) not in RELATIONS[link.operator]:
                 return Failure(point, _printed(_value(link.left, point), _value(link.right, point)))
@@ -102,9 +105,9 @@ def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Poi
 def critical(link: Relation, scope: Scope) -> list[Linear]:
     """Linear forms near whose zeros some part of the claim changes its nature."""
     found = chain(_forms(link.left, scope), _forms(link.right, scope))
-    forms = dict.fromkeys(form + step for form in islice(found, 400) for step in (0, 1, -1))
-    inside = (f for f in forms if isinstance(f, Linear) and f.free and f.free <= scope.sorts.keys())
-    return sorted(inside, key=lambda form: -size(form.constant))[:150]
+    forms = (f for f in islice(found, 400) if f.free and f.free <= scope.sorts.keys())
+    farthest = sorted(dict.fromkeys(map(linear, forms)), key=lambda form: -size(form.constant))
+    return list(dict.fromkeys(linear(form + step) for form in farthest[:50] for step in (0, 1, -1)))
 
 
 def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
@@ -120,7 +123,8 @@ def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
                 yield from (substitute(form, {node.index: end}) for end in (term.lower, term.upper))
         elif term.head in ("binomial", "rf"):
             x, k = term.arguments
-            yield x - k if term.head == "binomial" else x + k
+            if isinstance(edge := x - k if term.head == "binomial" else x + k, Linear):
+                yield edge
     for child in tree.children(node):
         yield from _forms(child, scope)
 
@@ -132,7 +136,7 @@ def _bulk(point: Point) -> Rational:
 
 
 def _terms(link: Relation, point: Point) -> int:
-    """A rough bound on the terms that evaluating the claim would add up."""
+    """A rough count of the terms that evaluating the claim would add up."""
     largest = int(max(map(size, point.values()), default=0)) + 1
 
     def count(node: Expression) -> int:
@@ -142,7 +146,7 @@ def _terms(link: Relation, point: Point) -> int:
         length = None
         with suppress(ExactInductError):
             length = constant_of(at(to_term(node.upper) - to_term(node.lower), point))
-        return max(inner, 1) * (largest if length is None else max(int(length), 1))
+        return max(inner, 1) * (largest // 3 + 1 if length is None else max(int(length), 1))
 
     return count(link.left) + count(link.right) if point else 0
 

@@ -10,7 +10,7 @@ from exactinduct import limits
 from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
-from exactinduct.kernel.terms import ONE, ZERO, sums_in
+from exactinduct.kernel.terms import ONE, ZERO, subterms, sums_in
 from exactinduct.prover.cases import enumerate_up_to
 from exactinduct.prover.closed_forms import close_sum, is_entangled
 from exactinduct.prover.descent import descend, strengthen
@@ -70,6 +70,16 @@ def settle(search: Search, proof: Proof) -> None:
                 raise UnsettledError(form)
 
 
+def settle_spikes(_search: Search, proof: Proof) -> None:
+    """Split off the few planes on which a factor such as binomial(0, n - m) is not zero."""
+    scope = proof.scope
+    for part in (part for part in subterms(proof.term) if part.head == "binomial"):
+        forms = supports(scope.reduced(part), scope)
+        if len(forms) == 2 and not (forms[0] + forms[1]).free:
+            for form in (form for form in forms if is_open(form, scope)):
+                raise UnsettledError(form)
+
+
 def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
     """An equation with a denominator that is no product is one about its numerator."""
     algebra, ((top, bottom),) = algebra_of([proof.term], proof.scope)
@@ -85,6 +95,7 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     if search.library:
         yield use_library
     count = len(sums_in(proof.scope.reduced(proof.term)))
+    yield settle_spikes
     if count > 1:
         yield merge
     if proof.goal.signs in (NEGATIVE, NONPOSITIVE):

@@ -94,7 +94,7 @@ def test_mutated_claims_get_no_wrong_verdict():
     ],
 )
 def test_far_counterexample(claim, where, on_plane):
-    result = prove(claim, where, timeout=8)
+    result = prove(claim, where, timeout=PATIENCE)
     assert result.verdict == "refuted", result.reason
     assert on_plane(**{name: int(value) for name, value in result.counterexample.items()})
 
@@ -114,12 +114,14 @@ def test_far_counterexample(claim, where, on_plane):
     ],
 )
 def test_undefined_point(claim, where, point):
-    result = prove(claim, where, timeout=8)
+    result = prove(claim, where, timeout=PATIENCE)
     assert (result.verdict, result.counterexample) == ("undefined", point)
 
 
 def test_the_paper_is_wrong_that_25_always_exceeds_22():
-    result = prove("law(uniform_law, n, N) > law(reference_law, n, N)", "1 <= n < N", timeout=8)
+    result = prove(
+        "law(uniform_law, n, N) > law(reference_law, n, N)", "1 <= n < N", timeout=PATIENCE
+    )
     assert (result.counterexample, result.sides) == ({"N": "2", "n": "1"}, ("4/5", "5/6"))
 
 
