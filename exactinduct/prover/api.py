@@ -249,7 +249,10 @@ def _exclusions(statement: Statement, point: Point, budget: Budget) -> Iterator[
     is_far = any(distance >= _NEAR for distance, _ in distances(scope, point))
     for condition in dict.fromkeys(far_gaps * is_far + options + gaps[:4]):
         narrower = goal._replace(scope=scope.given(condition))
-        if not narrower.scope.is_empty() and not false_point(narrower, _EDGE_REACHES):
+        kept = {name: value for name, value in point.items() if name not in condition[0].free}
+        if narrower.scope.is_empty() or false_point(narrower, (0, 2), kept):
+            continue
+        if not false_point(narrower, _EDGE_REACHES):
             yield condition
 
 
