@@ -7,6 +7,7 @@ import sys
 LAYERS = [
     "errors",
     "limits",
+    "disk",
     "language",
     "kernel",
     "numeric",

@@ -9,8 +9,8 @@ from exactinduct.cli.options import add_let, bindings_of
 from exactinduct.cli.progress import reporting
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
 from exactinduct.cli.table import headed
+from exactinduct.disk import write_text
 from exactinduct.errors import InputError
-from exactinduct.files.disk import write_text
 from exactinduct.files.printed import DECIMAL_MARKS, AmbiguousNumberError
 from exactinduct.referee.check import check
 from exactinduct.referee.report import REPORT_FORMATS, Report

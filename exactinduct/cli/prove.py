@@ -8,8 +8,8 @@ from pathlib import Path
 
 from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
+from exactinduct.disk import write_text
 from exactinduct.errors import InputError
-from exactinduct.files.disk import write_text
 from exactinduct.prover.api import prove
 from exactinduct.prover.files import prove_each
 from exactinduct.prover.result import Result, Verdict

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from exactinduct import limits
 from exactinduct.bayes.prior import Prior
 from exactinduct.bayes.priors import weights
+from exactinduct.disk import PathLike
 from exactinduct.errors import InputError, LimitError
-from exactinduct.files.disk import PathLike
 from exactinduct.files.places import located
 from exactinduct.files.printed import denies_value, is_blank, is_number
 from exactinduct.files.sheet import Row, Sheet, read_sheet

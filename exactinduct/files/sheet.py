@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from exactinduct import limits
+from exactinduct.disk import PathLike, read_text
 from exactinduct.errors import InputError, LimitError
 from exactinduct.files import markup
-from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.latex import is_latex, latex_rows
 from exactinduct.files.places import located
 from exactinduct.files.printed import (

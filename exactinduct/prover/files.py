@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactinduct import limits
+from exactinduct.disk import read_text
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.statement import Statement
 from exactinduct.language import tree
@@ -15,7 +16,7 @@ from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.vocabulary import suggestion
 from exactinduct.prover.api import Session
 from exactinduct.prover.result import Result
-from exactinduct.prover.verification import bundled_folder, read_text
+from exactinduct.prover.verification import bundled_folder
 
 _TABLES = ("definitions", "lemma", "claim")
 _FIELDS = ("name", "claim", "steps", "where", "real", "note")
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
 def read_claims(path: str | PathLike[str]) -> list[Entry]:
     """The lemmas of a file, and then its claims, each with the definitions that it uses."""
     try:
-        data = tomllib.loads(read_text(Path(path)))
+        data = tomllib.loads(read_text(path, limits.CERTIFICATE_BYTES))
         _only(data, _TABLES)
         definitions = data.get("definitions", {})
         if not isinstance(definitions, dict) or not _are_texts(definitions.values()):

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exactinduct import limits
-from exactinduct.errors import ExactInductError, InputError, LimitError
+from exactinduct.disk import read_text
+from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.certificate import check, load
 from exactinduct.kernel.statement import Statement
 
@@ -28,17 +29,6 @@ def bundled_folder() -> Path:
     return package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
 
 
-def read_text(path: Path) -> str:
-    with path.open("rb") as stream:
-        content = stream.read(limits.CERTIFICATE_BYTES + 1)
-    if len(content) > limits.CERTIFICATE_BYTES:
-        raise LimitError(f"the file has more than {limits.CERTIFICATE_BYTES:,} bytes")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("the file is not UTF-8 text") from None
-
-
 def verify(*paths: str | PathLike[str]) -> list[Verification]:
     """Replay certificates, or every `.json` file under folders; with none, the bundled theorems."""
     return list(verify_each(*paths))
@@ -48,7 +38,7 @@ def verify_each(*paths: str | PathLike[str]) -> Iterator[Verification]:
     files = [file for path in paths or [bundled_folder()] for file in _files(Path(path))]
     for file in files:
         try:
-            yield Verification(file, check(load(read_text(file))))
+            yield Verification(file, check(load(read_text(file, limits.CERTIFICATE_BYTES))))
         except ExactInductError as error:
             yield Verification(file, None, str(error))
 

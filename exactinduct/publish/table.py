@@ -9,9 +9,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TextIO
 
 from exactinduct import limits
+from exactinduct.disk import PathLike, replacing
 from exactinduct.engine.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError
-from exactinduct.files.disk import PathLike, replacing
 from exactinduct.language import tree
 from exactinduct.publish import formats
 from exactinduct.publish.axis import Axis, AxisSource, Point, read_axis, spelling

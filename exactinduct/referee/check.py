@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from exactinduct import limits
+from exactinduct.disk import PathLike, read_text
 from exactinduct.errors import InputError
-from exactinduct.files.disk import PathLike, read_text
 from exactinduct.files.sheet import Sheet, read_sheet
 from exactinduct.publish.request import Expressions
 from exactinduct.referee.numbers import Progress

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from exactinduct.files.disk import PathLike, read_text, write_text
+from exactinduct.disk import PathLike, read_text, write_text
 from exactinduct.publish.drawing import can_draw
 from exactinduct.publish.figures import plot
 from exactinduct.publish.table import Table, table

@@ -57,7 +57,9 @@ def test_theta_where_the_support_has_a_gap():
 
 
 def test_a_sample_size_at_infinite_N_may_be_huge():
-    assert ei.uniform.sample_size("0.95", "1e-50", 0, "inf").decimal(9) == ei.evaluate("1e50*log(20)").decimal(9)
+    assert ei.uniform.sample_size("0.95", "1e-50", 0, "inf").decimal(9) == ei.evaluate(
+        "1e50*log(20)"
+    ).decimal(9)
 
 
 def test_errors_add_up_in_mpmath():
@@ -69,7 +71,11 @@ def test_errors_add_up_in_mpmath():
 
 def test_rounding_and_formatting_builtins():
     third = ei.evaluate("1/3")
-    assert (round(third), round(third, 2), f"{third.exact():.2f}") == (0, ei.evaluate("0.33"), "0.33")
+    assert (round(third), round(third, 2), f"{third.exact():.2f}") == (
+        0,
+        ei.evaluate("0.33"),
+        "0.33",
+    )
     assert [ei.evaluate("1/2") == 0.5, ei.evaluate("0.95") == 0.95] == [True, False]
 
 

@@ -18,7 +18,17 @@ def arithmetic(generator, depth):
     if depth == 0:
         return generator.choice(LEAVES)
     shape = generator.choice(
-        ["({} + {})", "({} - {})", "({}*{})", "({}/{})", "sqrt({})", "log({})", "exp({}/50)", "gamma({})", "({})**3"]
+        [
+            "({} + {})",
+            "({} - {})",
+            "({}*{})",
+            "({}/{})",
+            "sqrt({})",
+            "log({})",
+            "exp({}/50)",
+            "gamma({})",
+            "({})**3",
+        ]
     )
     return shape.format(*(arithmetic(generator, generator.randrange(depth)) for _ in "ab"))
 

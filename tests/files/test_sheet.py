@@ -3,7 +3,7 @@ import os
 import pytest
 
 from exactinduct import InputError, LimitError, limits
-from exactinduct.files.disk import replacing, write_text
+from exactinduct.disk import replacing, write_text
 from exactinduct.files.sheet import Sheet, read_sheet
 
 CELLS = [["n", "N", "value"], ["5", "", "3/8"], ["10^6", "inf", "< 1.2 × 10^-3"]]

@@ -15,19 +15,22 @@ from exactinduct.errors import InputError, LimitError
 PathLike = str | os.PathLike[str]
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, most_bytes: int | None = None) -> str:
     """A UTF-8 file, or standard input for `-`."""
+    most_bytes = most_bytes or limits.FILE_BYTES
     if str(path) == "-":
-        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        data = sys.stdin.buffer.read(most_bytes + 1)
     else:
         with open(path, "rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(f"{path} is past the limit of {limits.FILE_BYTES:,} bytes")
+            data = stream.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise LimitError(f"{path} is past the limit of {most_bytes:,} bytes")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8 (CSV UTF-8)") from None
+        raise InputError(
+            f"{path} is not UTF-8 text; save it as UTF-8 (in a spreadsheet, CSV UTF-8)"
+        ) from None
 
 
 @contextmanager
