@@ -3,6 +3,7 @@
 It needs the `bench` extra, and Debian's pari-gp, maxima, maxima-share and r-cran-extradistr.
 """
 
+import subprocess
 import sys
 from importlib import import_module
 
@@ -10,10 +11,19 @@ from harness import show
 
 GROUPS = ("headlines", "prover", "tables", "queries")
 
-if __name__ == "__main__":
-    for group in sys.argv[1:] or GROUPS:
-        if group not in GROUPS:
-            sys.exit(f"the groups are {', '.join(GROUPS)}")
-        print(f"\n## {group}\n")
-        module = import_module(group)
+
+def main(groups: list[str]) -> None:
+    if not set(groups) <= set(GROUPS):
+        sys.exit(f"the groups are {', '.join(GROUPS)}")
+    if len(groups) == 1:
+        print(f"\n## {groups[0]}\n")
+        module = import_module(groups[0])
         module.show() if hasattr(module, "show") else show(module.rows())
+        return
+    # A process for each, so that no group pays to collect the garbage of another's peers.
+    for group in groups or GROUPS:
+        subprocess.run([sys.executable, __file__, group], check=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

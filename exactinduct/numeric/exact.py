@@ -57,8 +57,8 @@ class Exact(Arithmetic):
         super().__init__()
         self.repeats = repeats
         self.budget = budget
-        # Pairing off shortens a gamma ratio some 20 times; past that it only sharpens a refusal.
-        self.worth_planning = 32 * budget if budget < FULL_BITS else None
+        # Short of the full budget there is another route, so a long ratio is not worth planning.
+        self.worth_planning = 4 * budget if budget < FULL_BITS else None
 
     def afford(self, bits: int) -> None:
         if bits > self.budget:
