@@ -5,6 +5,7 @@ import select
 import subprocess
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from exactinduct.prover.geometry import distances, samples
 
 CLAIMS = Path(__file__).parent.parent / "tests" / "data" / "claims.jsonl"
 CAP_SECONDS = 10
+ROUNDS = 5
 # A question that the assumptions leave open gets the first answer that it offers.
 PRELUDE = r"""
 display2d: false$ linel: 10000$ load(simplify_sum)$
@@ -101,15 +103,26 @@ def settled_by_maxima(cases: list[dict[str, Any]]) -> Iterator[tuple[dict[str, A
                 maxima.kill()
 
 
-def rows() -> list[Row]:
-    cases = [json.loads(line) for line in CLAIMS.read_text("utf-8").splitlines()]
-    settled = list(settled_by_maxima([case for case in cases if case["truth"]]))
+def our_time(cases: list[dict[str, Any]]) -> float:
+    """Like Maxima, it first loads its code by proving another claim."""
     prove("Sum(binomial(w, v)**2, (v, 0, w)) == binomial(2*w, w)", "w >= 0")
     start = time.perf_counter()
-    results = [prove(case["claim"], case["where"], case["real"]) for case, _ in settled]
-    ours = time.perf_counter() - start
+    results = [prove(case["claim"], case["where"], case["real"]) for case in cases]
+    seconds = time.perf_counter() - start
     if not all(results):
         raise RuntimeError("Maxima settles a claim that exactinduct does not prove")
+    return seconds
+
+
+def rows() -> list[Row]:
+    """The best of several rounds. Maxima stays loaded; our caches start empty in each."""
+    cases = [json.loads(line) for line in CLAIMS.read_text("utf-8").splitlines()]
+    settled = [case for case, _ in settled_by_maxima([case for case in cases if case["truth"]])]
+    times = [seconds for _, seconds in settled_by_maxima(settled * ROUNDS)]
+    if len(times) != len(settled) * ROUNDS:
+        raise RuntimeError("Maxima did not settle the same claims again")
+    theirs = min(sum(times[i : i + len(settled)]) for i in range(0, len(times), len(settled)))
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        ours = min(pool.map(our_time, [settled] * ROUNDS))
     work = f"prove and check the {len(settled)} sample claims that Maxima settles, in process"
-    theirs = sum(seconds for _, seconds in settled)
     return [Row(work, ours, "Maxima `simplify_sum`", theirs, 2)]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, wraps
 from typing import Any
 
 from exactinduct import limits
@@ -170,6 +170,21 @@ def operands(term: Term, head: str) -> tuple[Term, ...]:
     return term.arguments if term.head == head else (term,)
 
 
+def _remembered(build: Callable[..., Term]) -> Callable[..., Term]:
+    """Terms with sums are built afresh, since equal sums may print with different indices."""
+    recall = lru_cache(maxsize=10_000)(build)
+
+    @wraps(build)
+    def either(*terms: Term) -> Term:
+        for term in terms:
+            if term.height:
+                return build(*terms)
+        return recall(*terms)
+
+    return either
+
+
+@_remembered
 def add(*terms: Term) -> Term:
     """The linear part comes last."""
     flat = [part for term in terms for part in operands(term, "+")]
@@ -181,6 +196,7 @@ def add(*terms: Term) -> Term:
     return parts[0] if len(parts) == 1 else Apply("+", *parts)
 
 
+@_remembered
 def multiply(*terms: Term) -> Term:
     """The constant comes first, and is spread over a lone linear form or sum of terms."""
     scale: Rational = 1
@@ -200,6 +216,7 @@ def multiply(*terms: Term) -> Term:
     return Apply("*", *parts) if scale == 1 else Apply("*", number(scale), *parts)
 
 
+@_remembered
 def power(base: Term, exponent: Term) -> Term:
     value, count = constant_of(base), constant_of(exponent)
     if value is None or not isinstance(count, int) or (value == 0 and count < 0):
