@@ -102,6 +102,29 @@ class Model:
     def mean(self, r, n, N):
         return r + (N - n) * self.succession(r, n, N)
 
+    def variance(self, r, n, N):
+        parts, extra = self.posterior(r, n, N)
+        size, first = N - n, int(self.floor * N) - r - 2
+        both = extra + sum(
+            w * a * (a + 1) / ((a + b) * (a + b + 1)) * self.tail(first, size - 2, a + 2, b)
+            for w, a, b in parts
+        )
+        mean = size * self.succession(r, n, N)
+        return size * (size - 1) * both + mean - mean**2
+
+    def predict(self, s, m, r, n, N):
+        parts, extra = self.posterior(r, n, N)
+        first = int(self.floor * N) - r - s
+        return extra * (s == m) + sum(
+            w * self.law_of(s, m, a, b) * self.tail(first, N - n - m, a + s, b + m - s)
+            for w, a, b in parts
+        )
+
+    def bayes_factor(self, R, r, n, N):
+        """For more than R."""
+        before, after = self.cdf(R, 0, 0, N), self.cdf(R, r, n, N)
+        return (1 - after) * before / (after * (1 - before))
+
     def cdf(self, R, r, n, N):
         parts, extra = self.posterior(r, n, N)
         return 1 - extra - sum(w * self.tail(R - r + 1, N - n, a, b) for w, a, b in parts)

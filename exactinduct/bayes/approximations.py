@@ -24,6 +24,9 @@ class Approximation(NamedTuple):
     def relative_error(self) -> Value:
         return self.error / self.true
 
+    def __repr__(self) -> str:
+        return f"{self.approximate}, for {self.true}  # {self.approximate.statement}"
+
 
 def stirling_prior(R: Number, N: Number) -> Approximation:
     """Equation (16), for the reference prior."""

@@ -151,6 +151,10 @@ class Plan:
     relapse: tuple[int, int] | None
     passes_to: int
 
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={describe(value)}" for name, value in vars(self).items())
+        return f"Plan({fields})"
+
 
 def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
     schedule = _Schedule(test, _whole("failures", failures), _rate(rate))

@@ -20,6 +20,9 @@ class Interval(NamedTuple):
     lo: Value
     hi: Value
 
+    def __repr__(self) -> str:
+        return f"({self.lo}, {self.hi})  # {self.lo.statement.partition(' of ')[2]}"
+
 
 class Theta(Frozen):
     """Each query is that of `Posterior`, with proportions in place of counts."""

@@ -73,6 +73,7 @@ def test_results_state_their_event_and_prior():
         "under the prior reference_law"
     )
     assert posterior.sf(40).statement.startswith("Pr(R > 40)")
+    assert repr(posterior.interval("0.5")).startswith("(41, 47)  # the equal-tailed interval of R")
     assert "unseen" in posterior.succession().statement
     assert posterior.theta.mean().statement.startswith("mean of theta")
 
