@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 DEFAULT_DIGITS = 15
 _LONGEST_SHOWN_FRACTION_BITS = 64
+_ITEMS_LISTED = 12
 _SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
 
 # A template and its fields, or a query and its arguments: put together only when it is read.
@@ -126,7 +127,7 @@ class Value:
 
     def whole(self) -> fmpz | None:
         """The value, if it is an integer of up to 300 digits."""
-        value = self._real if isinstance(self._real, fmpq) else quick_exact(self._real)
+        value = quick_exact(self._real)
         is_whole = value is not None and value.q == 1 and value.height_bits() <= 1000
         return value.p if value is not None and is_whole else None
 
@@ -271,6 +272,12 @@ def describe(field: object) -> str:
         if isinstance(field, fmpq | int)
         else str(field)
     )
+
+
+def listed(items: Sequence[object]) -> str:
+    """The first few items, described."""
+    more = ", ..." if len(items) > _ITEMS_LISTED else ""
+    return ", ".join(map(describe, items[:_ITEMS_LISTED])) + more
 
 
 def _unpickle(program: Any, statement: str) -> Value:

@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 
 import pytest
+from enumeration import SIGNS
 
 import exactinduct as ei
 from exactinduct.language import tree, vocabulary
@@ -23,7 +24,6 @@ CLOSED_FORMS = {
         getattr(node, "function", "") in vocabulary.QUERIES for node in tree.walk(link.right)
     )
 }
-HOLDS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 def test_every_closed_form_has_a_theorem():
@@ -47,7 +47,7 @@ def test_the_kernel_proves_that_the_engines_formula_is_the_theorems(name):
 
 def holds(relation, point):
     difference = ei.evaluate(relation.left, point) - ei.evaluate(relation.right, point)
-    return difference.sign() in HOLDS[relation.operator]
+    return difference.sign() in SIGNS[relation.operator]
 
 
 def points_of(statement, generator, count):

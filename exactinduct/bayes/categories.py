@@ -21,7 +21,7 @@ from exactinduct.numeric.functions import is_zero
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all
 from exactinduct.numeric.translate import variables_within
 from exactinduct.reading import Number
-from exactinduct.value import Value, describe
+from exactinduct.value import Value, describe, listed
 
 # Counts by name, or in order, which names the categories 1, 2, ..., K.
 Counts = Mapping[Any, Number] | Iterable[Number]
@@ -88,7 +88,7 @@ class Categories(Frozen):
             raise InputError("name at least one category, and not all of them")
         weight, count = (add_all(side[i] for i in chosen) for side in (self._weights, self._counts))
         prior = priors.beta(weight, add_all(self._weights) - weight)
-        title = f"{self.prior} over {len(self.names)} categories, with R counting {_listed(names)}"
+        title = f"{self.prior} over {len(self.names)} categories, with R counting {listed(names)}"
         return Posterior(prior.named(title), count, add_all(self._counts), self.N, self._domain)
 
     def succession(self, name: Hashable) -> Value:
@@ -103,7 +103,7 @@ class Categories(Frozen):
         if self._size is not None:
             left = self._size - add_all(self._counts)
             domain.require(add_all(counts), "<=", left, "{} draws exceed the {} items left")
-        statement = "Pr(the next unseen items have the counts {}); {}", _listed(counts), self
+        statement = "Pr(the next unseen items have the counts {}); {}", listed(counts), self
         return domain.value(self._law(counts), statement)
 
     def pmf(self, totals: Counts) -> Value:
@@ -119,7 +119,7 @@ class Categories(Frozen):
             if not isinstance(rest, fmpq):
                 domain.assume(ZERO, "<=", rest)
         is_ruled_out = any(isinstance(rest, fmpq) and rest < 0 for rest in unseen)
-        statement = "Pr(the totals over the whole population are {}); {}", _listed(whole), self
+        statement = "Pr(the totals over the whole population are {}); {}", listed(whole), self
         return domain.value(ZERO if is_ruled_out else self._law(unseen), statement)
 
     def no_new_category(self) -> Value:
@@ -143,7 +143,7 @@ class Categories(Frozen):
         if name not in self.names:
             hint = suggestion(describe(name), map(str, self.names))
             raise InputError(
-                f"no category is {describe(name)}{hint or f'; they are {_listed(self.names)}'}"
+                f"no category is {describe(name)}{hint or f'; they are {listed(self.names)}'}"
             )
         return self.names.index(name)
 
@@ -164,7 +164,7 @@ class Categories(Frozen):
         )
 
     def __str__(self) -> str:
-        sample = f"the counts {_listed(self._counts)} in a population of N = {describe(self.N)}"
+        sample = f"the counts {listed(self._counts)} in a population of N = {describe(self.N)}"
         return f"given {sample}, under the prior {self.prior} over {len(self.names)} categories"
 
     def __repr__(self) -> str:
@@ -192,8 +192,3 @@ def _weights(prior: object, count: int) -> list[Real]:
     if not isinstance(prior, Prior) or prior not in symmetric:
         raise InputError("a prior over categories is uniform, jeffreys, perks or dirichlet(...)")
     return [symmetric[prior]] * count
-
-
-def _listed(items: Iterable[object]) -> str:
-    shown = [describe(item) for item in items]
-    return ", ".join(shown[:12]) + (", ..." if shown[12:] else "")

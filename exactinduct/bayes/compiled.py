@@ -46,10 +46,12 @@ def compiled(query: Query) -> Query:
 
 
 def _program(query: Callable[..., Value], prior: Any, names: tuple[str, ...]) -> Program | None:
+    if not prior.allows_everything():
+        return None
     # Users' variables cannot start with "_", so a symbolic prior's own stay apart from these.
     private = ["_" + name for name in names]
     try:
         real = query(prior, *map(variable, private)).real_term
     except ExactInductError:
         return None
-    return Program.compile(real, private) if prior.allows_everything() else None
+    return Program.compile(real, private)

@@ -5,9 +5,9 @@ from math import inf
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, InputError, LimitError
+from exactinduct.errors import DomainError, InputError
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
+from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, too_large_argument
 from exactinduct.numeric.terms import ONE, ZERO, Condition, Real, Term, given, variables
 from exactinduct.numeric.translate import narrow
 from exactinduct.reading import Number, to_real
@@ -71,12 +71,12 @@ class Domain:
             self.assume(real, "integer", ZERO)
         elif isinstance(real, Term):
             if abs(Value(real)) > Value(fmpq(10) ** limits.ARGUMENT_DIGITS):
-                raise _too_large(name)
+                raise too_large_argument(name)
             raise DomainError(f"{name} must be a whole number, not {describe(real)}")
         elif real.q != 1:
             raise DomainError(f"{name} must be a whole number, not {describe(real)}")
         elif real.height_bits() > LARGEST_ARGUMENT_BITS - 8:
-            raise _too_large(name)
+            raise too_large_argument(name)
         return real
 
     def count(self, name: str, number: Number) -> Real:
@@ -109,7 +109,3 @@ class Domain:
         self.require(ZERO, "<=", real, name + " = {1} is not between 0 and 1")
         self.require(real, "<=", ONE, name + " = {0} is not between 0 and 1")
         return real
-
-
-def _too_large(name: str) -> LimitError:
-    return LimitError(f"{name} is past the limit of 10**{limits.ARGUMENT_DIGITS}")

@@ -23,9 +23,9 @@ class Frozen:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frozen) or type(self) is not type(other):
             return False
-        pairs = zip(self._identity(), other._identity(), strict=False)
-        return len(self._identity()) == len(other._identity()) and all(
-            type(mine) is type(theirs) and mine == theirs for mine, theirs in pairs
+        mine, theirs = self._identity(), other._identity()
+        return len(mine) == len(theirs) and all(
+            type(x) is type(y) and x == y for x, y in zip(mine, theirs, strict=True)
         )
 
     def __hash__(self) -> int:

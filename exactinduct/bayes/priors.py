@@ -17,9 +17,7 @@ from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.numeric.terms import HALF, ONE, ZERO, Real, add_all, divide
 from exactinduct.numeric.translate import variables_within
 from exactinduct.reading import Number
-from exactinduct.value import Value, describe
-
-_ARGUMENTS_SHOWN = 12
+from exactinduct.value import Value, describe, listed
 
 
 class Composed(Prior):
@@ -60,9 +58,7 @@ class Composed(Prior):
         self._set(_name=name)
 
     def __str__(self) -> str:
-        shown = [describe(argument) for argument in self._arguments[:_ARGUMENTS_SHOWN]]
-        more = ", ..." if self._arguments[_ARGUMENTS_SHOWN:] else ""
-        return self._name or f"{self.function}({', '.join(shown)}{more})"
+        return self._name or f"{self.function}({listed(self._arguments)})"
 
 
 class beta(Composed):

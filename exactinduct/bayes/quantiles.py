@@ -22,12 +22,13 @@ def quantile(measure: Measure, q: fmpq) -> Real:
     lowest, highest = measure.extremes()
     if q == 0 or q == 1:
         return highest if q else ZERO
-    cdf = partial(_cdf, measure, measure.between())
+    total = measure.between()
+    cdf = partial(_cdf, measure, total)
     places = rationals("a quantile", *(point.at for point in measure.points.values()))
     if not isinstance(measure.population, Finite):
         for place in places:
             excess = cdf(place) - q
-            if sign(excess) >= 0 and sign(excess - measure.at(place) / measure.between()) < 0:
+            if sign(excess) >= 0 and sign(excess - measure.at(place) / total) < 0:
                 return place
         # Past the end of a band the cdf may stay level, and only that end is the least.
         for band in measure.bands:

@@ -7,6 +7,7 @@ the lowest.
 from bisect import bisect_left, bisect_right
 from functools import cache
 from itertools import accumulate, pairwise
+from operator import attrgetter
 
 from flint import fmpq
 
@@ -84,8 +85,10 @@ class _Windows:
 
     def _runs_of(self, stop: int) -> tuple[shape.Run, shape.Run]:
         """The runs that hold the dropped and the gained values of a cell."""
-        starts = [run.start for run in self.runs]
-        left, right = (max(bisect_right(starts, stop - 2 + shift), 1) for shift in (0, self.count))
+        left, right = (
+            max(bisect_right(self.runs, R, key=attrgetter("start")), 1)
+            for R in (stop - 2, stop - 2 + self.count)
+        )
         return self.runs[left - 1], self.runs[right - 1]
 
     def _split(self, start: int, stop: int) -> list[tuple[int, int]]:

@@ -38,8 +38,7 @@ def number_text(value: Value, rounding: Rounding | None) -> str:
 def probability_text(value: Value, rounding: Rounding | None, level: fmpq | None = None) -> str:
     """A probability never looks equal to 0, 1 or `level` unless it is."""
     text = number_text(value, rounding)
-    shown = to_real(text)
-    if rounding is None or shown not in (0, 1, level):
+    if rounding is None or (shown := to_real(text)) not in (0, 1, level):
         return text
     side = -1 if shown == 1 else 1
     with suppress(UndecidedError):

@@ -1,1 +1,1 @@
-"""Reading tables and printed numbers as people save them, and writing files safely."""
+"""Reading tables and printed numbers as people save them."""

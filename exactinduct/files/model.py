@@ -12,7 +12,6 @@ from exactinduct.files.places import located
 from exactinduct.files.printed import denies_value, is_blank, is_number
 from exactinduct.files.sheet import Row, Sheet, read_sheet
 from exactinduct.numeric.functions import brief
-from exactinduct.numeric.terms import ZERO
 from exactinduct.value import Value
 
 _WEIGHT = ("weight", "weights", "probability", "prior", "mass", "w", "p")
@@ -45,10 +44,10 @@ def read_weights(path: PathLike) -> Prior:
         _check_widths(sheet, header, rows)
         places = [(row, weight) for row in rows]
     values = _numbers(sheet, places)
-    if position is not None:
-        values = _spread(sheet, [(row, position) for row in rows], values)
+    positions = None if position is None else [(row, position) for row in rows]
+    masses = values if positions is None else _by_position(sheet, positions, values)
     with located(sheet.name):
-        return weights(values)
+        return weights(masses)
 
 
 def read_counts(path: PathLike) -> dict[str, int]:
@@ -173,7 +172,7 @@ def _whole_numbers(sheet: Sheet, places: list[Place]) -> list[int]:
     return wholes
 
 
-def _spread(sheet: Sheet, positions: list[Place], values: list[Value]) -> list[Value]:
+def _by_position(sheet: Sheet, positions: list[Place], values: list[Value]) -> dict[int, Value]:
     by_position: dict[int, Value] = {}
     for place, R, value in zip(positions, _whole_numbers(sheet, positions), values, strict=True):
         if R in by_position:
@@ -181,4 +180,4 @@ def _spread(sheet: Sheet, positions: list[Place], values: list[Value]) -> list[V
         if R >= limits.PRIOR_WEIGHTS:
             raise LimitError(f"{sheet.name}: R is past the limit of {limits.PRIOR_WEIGHTS - 1:,}")
         by_position[R] = value
-    return [by_position.get(R, Value(ZERO)) for R in range(max(by_position) + 1)]
+    return by_position

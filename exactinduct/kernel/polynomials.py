@@ -127,11 +127,13 @@ class _Reader:
         walls = (form for form, _ in scope.region.constraints if form.free.issubset(names))
         faces += sorted((form for form in walls if len(form.free) > 1), key=_order)
         size = len(factor) * comb(int(factor.total_degree()) + len(names), len(names))
+        if size > 10 * limits.POLYNOMIAL_TERMS:
+            return ANY
         found = ANY
         for chosen in islice(combinations(faces[::-1], len(names)), _CONES):
             rows = [to_fmpq(face.coefficients.get(name, 0)) for face in chosen for name in names]
             matrix = fmpq_mat(len(names), len(names), rows)
-            if matrix.det() == 0 or size > 10 * limits.POLYNOMIAL_TERMS:
+            if matrix.det() == 0:
                 continue
             scope.budget.spend(10 + size // 20)
             inverse, images = matrix.inv(), dict(algebra.symbols)

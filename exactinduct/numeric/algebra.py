@@ -31,11 +31,6 @@ class Algebra(Exact):
         self.atoms = Atoms()
         self.anchors: list[tuple[Element, Form]] = []
 
-    def checked(self, element: Element) -> Element:
-        if element.height_bits() > 4 * self.budget:
-            raise TooLargeError(element.height_bits())
-        return element
-
     def divide(self, numerator: Element, denominator: Element) -> Element:
         """Atoms may be related in ways unknown here, so a divisor is shown not to vanish."""
         if isinstance(denominator, Form) and not self.is_sure(ONE / denominator.term()):

@@ -9,6 +9,7 @@ from typing import Protocol
 from flint import fmpq
 
 from exactinduct.numeric.arithmetic import Arithmetic, Element
+from exactinduct.numeric.functions import is_pole
 from exactinduct.numeric.tails import Tail
 from exactinduct.numeric.terms import ONE, ZERO, Real
 
@@ -53,7 +54,7 @@ class Approximate(Arithmetic, ABC):
         return self.around((lower + upper) / 2, (upper - lower) / 2, 0)
 
     def general_rising(self, x: Element, k: Element) -> Element:
-        if isinstance(x, fmpq) and x.q == 1 and x <= 0:
+        if is_pole(x):
             # At a pole all depends on whether k is an integer, which only exact arithmetic sees.
             return self.unknown()
         return self.divide(self.gamma(self.add(x, k)), self.gamma(x))

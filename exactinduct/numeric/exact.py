@@ -71,7 +71,7 @@ class Exact(Arithmetic):
         self.afford(bits // 16)
 
     def checked(self, element: Element) -> Element:
-        if isinstance(element, fmpq) and element.height_bits() > 4 * self.budget:
+        if element.height_bits() > 4 * self.budget:
             raise TooLargeError(element.height_bits())
         return element
 

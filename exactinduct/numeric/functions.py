@@ -46,7 +46,7 @@ def gamma(x: Real) -> Real:
 
 
 def factorial(n: Real) -> Real:
-    if _is_pole(n + 1):
+    if is_pole(n + 1):
         raise DomainError(f"factorial({brief(n)}) is undefined")
     return gamma(n + 1)
 
@@ -58,10 +58,10 @@ def binomial(x: Real, k: Real) -> Real:
     if k.q != 1:
         rest = x - k + 1
         top = _off_poles(x + 1)
-        return ZERO if _is_pole(rest) else gamma_ratio([top], [k + 1, rest])
+        return ZERO if is_pole(rest) else gamma_ratio([top], [k + 1, rest])
     if k < 0 or (x.q == 1 and 0 <= x < k):
         return ZERO
-    if _is_pole(x + 1):
+    if is_pole(x + 1):
         return _sign_power(k) * binomial(k - x - 1, k)
     return gamma_ratio([x + 1], [k + 1, x - k + 1])
 
@@ -70,8 +70,8 @@ def rising(x: Real, k: Real) -> Real:
     """Γ(x+k)/Γ(x), which for integer k is continued through the poles."""
     if isinstance(x, Term) or isinstance(k, Term):
         return Term("rising", x, k)
-    if _is_pole(x):
-        return _sign_power(k) * gamma_ratio([1 - x], [1 - x - k]) if _is_pole(x + k) else ZERO
+    if is_pole(x):
+        return _sign_power(k) * gamma_ratio([1 - x], [1 - x - k]) if is_pole(x + k) else ZERO
     return gamma_ratio([_off_poles(x + k)], [x])
 
 
@@ -124,12 +124,12 @@ def is_natural(k: Real) -> Real:
     return binomial(k, k)
 
 
-def _is_pole(x: Real) -> bool:
+def is_pole(x: Real) -> bool:
     return isinstance(x, fmpq) and is_integer(x) and x <= 0
 
 
 def _off_poles(x: Real) -> Real:
-    if _is_pole(x):
+    if is_pole(x):
         raise DomainError(f"gamma has a pole at {brief(x)}")
     return x
 

@@ -132,7 +132,6 @@ class Translator:
         if not all(is_integer(limit) or variables(limit) for limit in (lower, upper)):
             raise DomainError("the limits of a sum must be integers")
         outer = [self._variable(tree.Variable(name)) for name in _outer_names(node)]
-        is_open = bool(variables_within(outer))
         if isinstance(lower, Term) or isinstance(upper, Term):
             return self._open_sum(node, lower, upper)
         count = int(upper - lower) + 1
@@ -141,7 +140,7 @@ class Translator:
         if count * self.repeats > limits.SUM_TERMS:
             raise LimitError(f"the sum has more than {limits.SUM_TERMS:,} terms")
         summand = Summand(type(self), self.bindings, node, count * self.repeats)
-        if not is_open:
+        if not variables_within(outer):
             return Term("series", summand, int(lower), int(upper))
         if count * self.repeats > _LONGEST_UNROLLED_OPEN_SUM:
             return self._open_sum(node, lower, upper)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from itertools import combinations, product
 
+from flint import fmpq
+
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, OPERATORS, POSITIVE, Signs, times
 from exactinduct.kernel.syntax import ROOT_PI, to_tree
@@ -176,7 +178,7 @@ def _fraction(factors: tuple[Expression, ...]) -> Expression:
     for factor in factors:
         if isinstance(factor, tree.Number):
             above += [tree.Number(factor.value * factor.value.q)] * (factor.value.p != 1)
-            below += [tree.Number(factor.value.q + factor.value * 0)] * (factor.value.q != 1)
+            below += [tree.Number(fmpq(factor.value.q))] * (factor.value.q != 1)
         elif isinstance(factor, tree.Reciprocal):
             below.append(factor.operand)
         else:

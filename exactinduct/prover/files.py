@@ -3,12 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactinduct import limits
-from exactinduct.disk import read_text
+from exactinduct.disk import PathLike, read_text
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.statement import Statement
 from exactinduct.language import tree
@@ -31,7 +30,7 @@ class Entry(NamedTuple):
     is_lemma: bool
 
 
-def read_claims(path: str | PathLike[str]) -> list[Entry]:
+def read_claims(path: PathLike) -> list[Entry]:
     """The lemmas of a file, and then its claims, each with the definitions that it uses."""
     try:
         data = tomllib.loads(read_text(path, limits.CERTIFICATE_BYTES))
@@ -54,7 +53,7 @@ def read_claims(path: str | PathLike[str]) -> list[Entry]:
     return entries
 
 
-def prove_each(path: str | PathLike[str], timeout: float) -> Iterator[tuple[str, Result]]:
+def prove_each(path: PathLike, timeout: float) -> Iterator[tuple[str, Result]]:
     """The results for a claims file, or for all in a folder. All are read before any is proved."""
     for entries in _groups(Path(path)):
         session = Session()
@@ -62,9 +61,7 @@ def prove_each(path: str | PathLike[str], timeout: float) -> Iterator[tuple[str,
             yield entry.name, session.prove(entry.statement, timeout, keep=entry.is_lemma)
 
 
-def prove_file(
-    path: str | PathLike[str], timeout: float = limits.PROOF_SECONDS
-) -> dict[str, Result]:
+def prove_file(path: PathLike, timeout: float = limits.PROOF_SECONDS) -> dict[str, Result]:
     """The result for each name in a claims file. `timeout` is for each claim."""
     return dict(prove_each(path, timeout))
 

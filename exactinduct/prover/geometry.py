@@ -105,6 +105,7 @@ def shadow(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
 
 
 def size(value: Rational) -> Rational:
+    """`abs`, whose result mypy cannot type for a union."""
     return max(value, -value)
 
 

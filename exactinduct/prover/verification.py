@@ -1,12 +1,11 @@
 """Replay certificate files in the kernel. This module imports none of the search."""
 
 from collections.abc import Iterator
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from exactinduct import limits
-from exactinduct.disk import read_text
+from exactinduct.disk import PathLike, read_text
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.certificate import check, load
 from exactinduct.kernel.statement import Statement
@@ -29,12 +28,12 @@ def bundled_folder() -> Path:
     return package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
 
 
-def verify(*paths: str | PathLike[str]) -> list[Verification]:
+def verify(*paths: PathLike) -> list[Verification]:
     """Replay certificates, or every `.json` file under folders; with none, the bundled theorems."""
     return list(verify_each(*paths))
 
 
-def verify_each(*paths: str | PathLike[str]) -> Iterator[Verification]:
+def verify_each(*paths: PathLike) -> Iterator[Verification]:
     files = [file for path in paths or [bundled_folder()] for file in _files(Path(path))]
     for file in files:
         try:

@@ -42,7 +42,7 @@ def telescope(
     """
 
     def shifted(polynomial: fmpq_mpoly, distance: int) -> fmpq_mpoly:
-        return shift(polynomial, [(index, distance)], algebra)
+        return shift(polynomial, index, distance, algebra)
 
     below = common_denominator(ratios)
     step = algebra.multiply(step, quotient(below, shifted(below, 1), algebra))
@@ -67,12 +67,9 @@ def telescope(
     return None
 
 
-def shift(
-    polynomial: fmpq_mpoly, moves: Iterable[tuple[fmpq_mpoly, int]], algebra: Algebra
-) -> fmpq_mpoly:
+def shift(polynomial: fmpq_mpoly, index: fmpq_mpoly, distance: int, algebra: Algebra) -> fmpq_mpoly:
     images = list(algebra.ring.gens())
-    for symbol, distance in moves:
-        images[images.index(symbol)] = symbol + distance
+    images[images.index(index)] = index + distance
     return polynomial.compose(*images)
 
 
@@ -89,10 +86,10 @@ def _gosper_form(
         gaps = [(_gap(ours, theirs), place) for place, (_, theirs) in enumerate(below)]
         for gap, place in sorted(pair for pair in gaps if 0 <= pair[0] <= _LARGEST_DEGREE):
             g = below[place][0]
-            moved = shift(g, [(index, gap)], algebra)
+            moved = shift(g, index, gap, algebra)
             if moved * f.leading_coefficient() == f * moved.leading_coefficient():
                 a, b = a / moved, b / g
-                c = prod((shift(g, [(index, j)], algebra) for j in range(gap)), start=c)
+                c = prod((shift(g, index, j, algebra) for j in range(gap)), start=c)
                 del below[place]
                 break
     return a, b, c

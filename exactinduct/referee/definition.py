@@ -1,6 +1,5 @@
 """An expression by the definitions of its words: Bayes' theorem summed over R, term by term."""
 
-import operator
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.engine.evaluate import evaluate
 from exactinduct.errors import DomainError, LimitError, UndecidedError
+from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.words import expand
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse
@@ -17,14 +17,6 @@ from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Expression
 from exactinduct.value import Value
 
-_RELATIONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 Score = Callable[[int], Value]
 
 
@@ -130,7 +122,7 @@ class Definitions:
 
 
 def _holds(need: tree.Relation) -> bool:
-    return bool(_RELATIONS[need.operator](evaluate(need.left), evaluate(need.right)))
+    return (evaluate(need.left) - evaluate(need.right)).sign() in RELATIONS[need.operator]
 
 
 def _number(k: int) -> Expression:

@@ -1,4 +1,4 @@
-"""Syntax trees to and from SymPy. This is the only module of the package that imports it."""
+"""Syntax trees to and from SymPy."""
 
 from collections.abc import Mapping
 from typing import Any
