@@ -17,7 +17,7 @@ from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.prover.geometry import distances, samples
+from exactinduct.prover.core.regions import distances, samples
 
 CLAIMS = Path(__file__).parent.parent / "tests" / "data" / "claims.jsonl"
 CAP_SECONDS = 10

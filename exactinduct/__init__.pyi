@@ -1,19 +1,28 @@
 # The public names. `__init__.py` reads this file, and imports each name on first use.
-from .bayes.approximations import (
+from .errors import (
+    DomainError as DomainError,
+    ExactInductError as ExactInductError,
+    InexactError as InexactError,
+    InputError as InputError,
+    LimitError as LimitError,
+    NotRationalError as NotRationalError,
+    UndecidedError as UndecidedError,
+)
+from .evaluation.evaluate import evaluate as evaluate, read_prior as read_prior
+from .models.binary.approximations import (
     limit_law as limit_law,
     root_law as root_law,
     stirling_law as stirling_law,
     stirling_prior as stirling_prior,
 )
-from .bayes.categories import Categories as Categories, dirichlet as dirichlet
-from .bayes.planning import (
+from .models.binary.planning import (
     Plan as Plan,
     classical_plan as classical_plan,
     classical_sample_size as classical_sample_size,
 )
-from .bayes.posterior import Posterior as Posterior
-from .bayes.prior import Prior as Prior
-from .bayes.priors import (
+from .models.binary.posterior import Posterior as Posterior
+from .models.binary.prior import Prior as Prior
+from .models.binary.priors import (
     beta as beta,
     both_ends as both_ends,
     carnap as carnap,
@@ -30,25 +39,16 @@ from .bayes.priors import (
     uniform_law as uniform_law,
     weights as weights,
 )
-from .bayes.sampling import hypergeom as hypergeom, hypergeom_cdf as hypergeom_cdf
-from .engine.evaluate import evaluate as evaluate, read_prior as read_prior
-from .errors import (
-    DomainError as DomainError,
-    ExactInductError as ExactInductError,
-    InexactError as InexactError,
-    InputError as InputError,
-    LimitError as LimitError,
-    NotRationalError as NotRationalError,
-    UndecidedError as UndecidedError,
-)
-from .files.model import read_counts as read_counts, read_weights as read_weights
+from .models.binary.sampling import hypergeom as hypergeom, hypergeom_cdf as hypergeom_cdf
+from .models.categories.dirichlet import Categories as Categories, dirichlet as dirichlet
 from .numeric.rational import Rational as Rational
 from .prover.api import prove as prove
-from .prover.files import prove_file as prove_file
-from .prover.sums import find_sum as find_sum
-from .prover.verification import verify as verify
+from .prover.claims_file import prove_file as prove_file
+from .prover.find_sum import find_sum as find_sum
+from .prover.output.verify import verify as verify
 from .publish.figures import plot as plot, plot_posterior as plot_posterior
 from .publish.table import Table as Table, table as table
+from .readers.model import read_counts as read_counts, read_weights as read_weights
 from .referee.check import check as check
 from .referee.crosscheck import crosscheck as crosscheck
 from .referee.paper import reproduce_paper as reproduce_paper

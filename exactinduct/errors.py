@@ -1,5 +1,10 @@
 """The errors that the library raises. Each message is short and names its cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flint import fmpz
+
 
 class ExactInductError(ValueError):
     """The base of every error that input can cause."""
@@ -27,3 +32,22 @@ class NotRationalError(ExactInductError):
 
 class UndecidedError(ExactInductError):
     """A sign or a rounding that neither balls nor exact arithmetic could settle."""
+
+
+def brief(value: object) -> str:
+    """A number short enough for a message."""
+    text = str(fmpz(value) if type(value) is int else value)
+    if len(text) > 12 and text.rstrip("0") == "1":
+        return f"10**{len(text) - 1}"
+    return text if len(text) <= 45 else f"{text[:15]}...{text[-10:]} ({len(text):,} characters)"
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a place before the message of any error."""
+    try:
+        yield
+    except ExactInductError as error:
+        # A kind of error that words its own message gives way to the kind above it.
+        kind = next(kind for kind in type(error).__mro__ if "__str__" not in vars(kind))
+        raise kind(f"{place}: {error}") from None

@@ -11,19 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq, fmpz
 
-from exactinduct.errors import LimitError, NotRationalError
+from exactinduct.errors import LimitError, NotRationalError, brief
+from exactinduct.inputs import Number, SymbolName, to_real
 from exactinduct.language.latex import number_to_latex, words_to_latex
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import free_variables
 from exactinduct.numeric import functions
+from exactinduct.numeric.arithmetic.exact import quick_exact
+from exactinduct.numeric.build import Translator, narrow
 from exactinduct.numeric.decide import decide, exact_fraction, sign
-from exactinduct.numeric.exact import quick_exact
-from exactinduct.numeric.functions import brief
+from exactinduct.numeric.graph import Real, Term, divide, flatten, rebuild, variables
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding, formatted
-from exactinduct.numeric.terms import Real, Term, divide, flatten, rebuild, variables
-from exactinduct.numeric.translate import Translator, narrow
-from exactinduct.reading import Number, SymbolName, to_real
 
 if TYPE_CHECKING:
     from exactinduct.symbolic.formula import Formula
@@ -147,7 +146,7 @@ class Value:
 
     def sympy(self) -> Any:
         """A SymPy expression: a `Rational` if the value is one that fits."""
-        from exactinduct.symbolic.convert import to_sympy
+        from exactinduct.symbolic.sympy_bridge import to_sympy
 
         names = variables(self._real)
         if not names:

@@ -6,8 +6,8 @@ import re
 
 from flint import fmpq
 
-from exactinduct.engine.evaluate import evaluate
 from exactinduct.errors import DomainError, UndecidedError
+from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.kernel.statement import Statement
 from exactinduct.language import tree
 

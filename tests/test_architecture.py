@@ -7,17 +7,17 @@ import sys
 LAYERS = [
     "errors",
     "limits",
-    "disk",
+    "text_io",
     "language",
     "kernel",
     "numeric",
     "symbolic",
-    "reading",
+    "inputs",
     "value",
-    "bayes",
-    "engine",
+    "models",
+    "evaluation",
     "prover",
-    "files",
+    "readers",
     "publish",
     "referee",
     "cli",
@@ -67,5 +67,5 @@ def test_a_numeric_eval_loads_neither_sympy_nor_mpmath():
     loaded = modules_loaded_by(
         "from exactinduct.cli.main import main\nmain(['eval', 'law(reference_law, 9, 1e30)'])"
     )
-    assert "exactinduct.numeric.balls" in loaded
+    assert "exactinduct.numeric.arithmetic.balls" in loaded
     assert not loaded & {"sympy", "mpmath", "numpy"}

@@ -10,7 +10,7 @@ import pytest
 
 from exactinduct import limits
 from exactinduct.language import vocabulary
-from exactinduct.prover.files import bundled_theorems
+from exactinduct.prover.claims_file import bundled_theorems
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

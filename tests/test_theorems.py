@@ -9,7 +9,7 @@ from enumeration import SIGNS
 import exactinduct as ei
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.text import to_text
-from exactinduct.prover.files import bundled_theorems
+from exactinduct.prover.claims_file import bundled_theorems
 
 THEOREMS = {entry.name: entry.statement for entry in bundled_theorems()}
 CLOSED_FORMS = {

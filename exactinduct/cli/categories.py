@@ -5,12 +5,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from exactinduct.bayes.categories import Categories
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_rounding, is_file_name, rounding_of, whole_number
 from exactinduct.cli.status import DONE
-from exactinduct.engine.evaluate import read_prior
 from exactinduct.errors import InputError
+from exactinduct.evaluation.evaluate import read_prior
+from exactinduct.models.categories.dirichlet import Categories
 from exactinduct.value import Value, describe
 
 EXAMPLE = """
@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _counts(text: str) -> Any:
     if is_file_name(text):
-        from exactinduct.files.model import read_counts
+        from exactinduct.readers.model import read_counts
 
         return read_counts(Path(text))
     entries = [entry.rpartition("=") for entry in text.split(",")]

@@ -9,11 +9,11 @@ from exactinduct.cli.options import add_let, bindings_of
 from exactinduct.cli.progress import reporting
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
 from exactinduct.cli.table import headed
-from exactinduct.disk import write_text
 from exactinduct.errors import InputError
-from exactinduct.files.printed import DECIMAL_MARKS, AmbiguousNumberError
+from exactinduct.readers.printed import DECIMAL_MARKS, AmbiguousNumberError
 from exactinduct.referee.check import check
 from exactinduct.referee.report import REPORT_FORMATS, Report
+from exactinduct.text_io import write_text
 
 EXAMPLE = """
 exactinduct check table.csv --formula "law(reference_law, n, N)"

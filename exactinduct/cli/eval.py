@@ -5,7 +5,7 @@ import sys
 
 from exactinduct.cli.options import add_let, add_rounding, bindings_of, rounding_of
 from exactinduct.cli.status import DONE
-from exactinduct.engine.evaluate import evaluate
+from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.language.latex import number_to_latex
 from exactinduct.language.text import to_text
 from exactinduct.numeric.decide import ARITHMETICS

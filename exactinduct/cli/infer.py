@@ -6,14 +6,13 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from exactinduct.bayes.domain import Domain, NoFormulaError, rationals
-from exactinduct.bayes.posterior import Posterior, read_level
-from exactinduct.bayes.prior import Prior
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of, whole_number
 from exactinduct.cli.status import DONE
-from exactinduct.errors import InputError, LimitError
-from exactinduct.numeric.functions import brief
+from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.models.arguments import Domain, NoFormulaError, rationals
+from exactinduct.models.binary.posterior import Posterior, read_level
+from exactinduct.models.binary.prior import Prior
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from flint import fmpq
 
 from exactinduct.errors import UndecidedError
+from exactinduct.inputs import to_real
 from exactinduct.numeric.rounding import Rounding
-from exactinduct.reading import to_real
 from exactinduct.value import Value
 
 DEFAULT_ROUNDING = Rounding(6)

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from exactinduct.bayes.domain import Domain, rationals
-from exactinduct.bayes.prior import Prior
-from exactinduct.engine.evaluate import meaning_of, read_prior
-from exactinduct.engine.words import ModelTranslator
 from exactinduct.errors import InputError
+from exactinduct.evaluation.evaluate import meaning_of, read_prior
 from exactinduct.language.parser import parse
 from exactinduct.language.tree import Variable
+from exactinduct.models.arguments import Domain, rationals
+from exactinduct.models.binary.prior import Prior
+from exactinduct.models.queries import ModelTranslator
 from exactinduct.numeric.rounding import DIRECTIONS, Rounding
 
 _PAPER_PRIORS = ("reference_law", "uniform_law", "reference", "uniform")
@@ -90,7 +90,7 @@ def prior_of(text: str) -> Any:
     """A prior in the language, or a CSV file of weights."""
     if not is_file_name(text):
         return read_prior(text)
-    from exactinduct.files.model import read_weights
+    from exactinduct.readers.model import read_weights
 
     return read_weights(Path(text))
 

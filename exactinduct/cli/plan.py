@@ -7,12 +7,12 @@ from typing import Any
 
 from flint import fmpq
 
-from exactinduct.bayes.domain import Domain, rationals, read
-from exactinduct.bayes.planning import NoSampleSizeError, Plan, classical_plan
-from exactinduct.bayes.posterior import read_level
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of
 from exactinduct.cli.status import DONE, WRONG
+from exactinduct.models.arguments import Domain, rationals, read
+from exactinduct.models.binary.planning import NoSampleSizeError, Plan, classical_plan
+from exactinduct.models.binary.posterior import read_level
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 

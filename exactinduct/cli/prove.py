@@ -8,11 +8,11 @@ from pathlib import Path
 
 from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
-from exactinduct.disk import write_text
 from exactinduct.errors import InputError
 from exactinduct.prover.api import prove
-from exactinduct.prover.files import prove_each
+from exactinduct.prover.claims_file import prove_each
 from exactinduct.prover.result import Result, Verdict
+from exactinduct.text_io import write_text
 
 EXAMPLE = """
 exactinduct prove "Sum(binomial(n,k)**2, (k,0,n)) == binomial(2*n,n)" --where "n >= 0" --explain

@@ -3,7 +3,7 @@
 import argparse
 
 from exactinduct.cli.prove import add_proof_options, proof_options, save, show, status_of
-from exactinduct.prover.sums import find_sum
+from exactinduct.prover.find_sum import find_sum
 
 EXAMPLE = """
 exactinduct sum "Sum(k*binomial(n,k)**2, (k,0,n))" --where "n >= 1"

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from exactinduct.cli.status import DONE, WRONG
-from exactinduct.prover.verification import Verification, verify_each
+from exactinduct.prover.output.verify import Verification, verify_each
 
 EXAMPLE = """
 exactinduct verify proofs

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
+from exactinduct.kernel.definitions import Definition, Expander, Obligation
 from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
 from exactinduct.kernel.signs import NONZERO, NULL, RELATIONS
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.terms import HALF, MINUS_ONE, Linear, Sum, Term, power, substitute
-from exactinduct.kernel.words import Definition, Expander, Obligation
 from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse, parse_relations

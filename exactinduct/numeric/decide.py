@@ -14,12 +14,12 @@ from flint import arb, fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, NotRationalError, UndecidedError
-from exactinduct.numeric.balls import Balls, Precision
-from exactinduct.numeric.exact import FULL_BITS, QUICK_BITS, quick_exact
-from exactinduct.numeric.terms import Real
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
+from exactinduct.numeric.arithmetic.exact import FULL_BITS, QUICK_BITS, quick_exact
+from exactinduct.numeric.graph import Real
 
 if TYPE_CHECKING:
-    from exactinduct.numeric.forms import Form
+    from exactinduct.numeric.arithmetic.rational_functions import Form
 
 Answer = TypeVar("Answer")
 # A judge answers from an exact value or a ball, or gives None if the ball is too wide.
@@ -40,13 +40,13 @@ def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
 
 def simplified(real: Real, budget: int = FULL_BITS) -> Form | fmpq:
     # Few queries need the algebra, and the others should not pay for loading it.
-    from exactinduct.numeric.algebra import simplify
+    from exactinduct.numeric.arithmetic.atoms import simplify
 
     return simplify(real, QUICK_BITS, budget)
 
 
 def _settled(form: Form) -> tuple[fmpz, fmpz]:
-    from exactinduct.numeric.settle import settle
+    from exactinduct.numeric.arithmetic.lowest_terms import settle
 
     return settle(form, FULL_BITS)
 
@@ -101,7 +101,7 @@ def _enclose(real: Real, bits: int, route: str) -> tuple[fmpq | arb, int]:
     if route == "ball":
         balls = Balls(bits)
         return balls.value(real), balls.steps
-    from exactinduct.numeric.floats import Floats
+    from exactinduct.numeric.arithmetic.floats import Floats
 
     floats = Floats(bits)
     return floats.enclose(real), floats.steps

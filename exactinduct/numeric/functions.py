@@ -5,20 +5,12 @@ from collections.abc import Iterable
 from flint import fmpq, fmpz
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, LimitError
-from exactinduct.numeric.terms import HALF, ONE, ZERO, Linear, Real, Term, divide, is_integer, same
+from exactinduct.errors import DomainError, LimitError, brief
+from exactinduct.numeric.graph import HALF, ONE, ZERO, Linear, Real, Term, divide, is_integer, same
 
 PI = Term("pi")
 LARGEST_ARGUMENT_BITS = (fmpz(10) ** limits.ARGUMENT_DIGITS).bit_length() + 8
 _LARGEST_FOLDED_POWER_BITS = 4 * LARGEST_ARGUMENT_BITS
-
-
-def brief(value: object) -> str:
-    """A number short enough for a message."""
-    text = str(fmpz(value) if type(value) is int else value)
-    if len(text) > 12 and text.rstrip("0") == "1":
-        return f"10**{len(text) - 1}"
-    return text if len(text) <= 45 else f"{text[:15]}...{text[-10:]} ({len(text):,} characters)"
 
 
 def too_large_argument(function: str) -> LimitError:

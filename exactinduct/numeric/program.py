@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from exactinduct.numeric.terms import Linear, Real, Term, conditions_of, postorder, variables
+from exactinduct.numeric.graph import Linear, Real, Term, conditions_of, postorder, variables
 
 # (constant + the sum of coefficient * value[position]) / denominator, all in integers.
 _Form = tuple[list[tuple[int, int]], int, int]

@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from exactinduct.language.latex import number_to_latex
-from exactinduct.numeric.exact import FULL_BITS, Exact
+from exactinduct.numeric.arithmetic.exact import FULL_BITS, Exact
 from exactinduct.numeric.rounding import formatted
 
 

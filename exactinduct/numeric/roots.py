@@ -9,8 +9,8 @@ from flint import fmpq
 
 from exactinduct.errors import UndecidedError
 from exactinduct.numeric.decide import sign
+from exactinduct.numeric.graph import Real, Term, flatten
 from exactinduct.numeric.search import least_reaching
-from exactinduct.numeric.terms import Real, Term, flatten
 
 _MOST_LEADING_ZEROS = 100_000
 

@@ -11,8 +11,8 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
-from exactinduct.numeric.balls import Precision
-from exactinduct.numeric.terms import HALF
+from exactinduct.numeric.arithmetic.balls import Precision
+from exactinduct.numeric.graph import HALF
 
 DIRECTIONS = ("nearest", "up", "down")
 _GUARD_BITS = 40

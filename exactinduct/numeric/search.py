@@ -10,9 +10,9 @@ from flint import arb, fmpq
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
-from exactinduct.numeric.balls import Balls, Precision
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.terms import Real
+from exactinduct.numeric.graph import Real
 
 _GUARD_BITS = 32
 # After this many secant steps that fail to halve the error, the bracket is bisected.

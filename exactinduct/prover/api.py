@@ -11,26 +11,31 @@ from typing import Any, NamedTuple
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError, LimitError, UndecidedError
 from exactinduct.kernel.certificate import check, load
+from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.rules import Fact, Lemma
 from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.terms import ZERO, number
-from exactinduct.kernel.words import expand
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language.parser import parse_relations
 from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
-from exactinduct.prover.counterexamples import Failure, candidates, critical, first_failure
-from exactinduct.prover.display import condition_of
-from exactinduct.prover.explain import Outline
-from exactinduct.prover.geometry import at, distances, samples, walls
-from exactinduct.prover.points import false_point
-from exactinduct.prover.proof import Point, Step, StuckError, Theorem
+from exactinduct.prover.core.points import false_point
+from exactinduct.prover.core.proof import Point, Step, StuckError, Theorem
+from exactinduct.prover.core.regions import at, distances, samples, walls
+from exactinduct.prover.core.search import Search
+from exactinduct.prover.output.certificate import certificate_of, certificate_text
+from exactinduct.prover.output.display import condition_of
+from exactinduct.prover.output.explain import Outline
+from exactinduct.prover.refutation.counterexamples import (
+    Failure,
+    candidates,
+    critical,
+    first_failure,
+)
 from exactinduct.prover.result import Result, Verdict
-from exactinduct.prover.search import Search
-from exactinduct.prover.writer import certificate_of, certificate_text
 
 _WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
 _NEAR = 9
@@ -71,7 +76,7 @@ def statement_of(
     names = real.replace(",", " ").split() if isinstance(real, str) else list(map(str, real))
     if isinstance(claim, str) and isinstance(where, str):
         return Statement(claim, where, names, definitions or {})
-    from exactinduct.prover.foreign import statement_from_sympy
+    from exactinduct.prover.from_sympy import statement_from_sympy
 
     return statement_from_sympy(claim, where, names, definitions or {})
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from exactinduct.prover.explain import Line, as_latex, as_text
-from exactinduct.prover.writer import certificate_text
+from exactinduct.prover.output.certificate import certificate_text
+from exactinduct.prover.output.explain import Line, as_latex, as_text
 
 
 class Verdict(StrEnum):

@@ -11,10 +11,8 @@ from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
 from exactinduct.kernel.terms import ONE, ZERO, subterms, sums_in
-from exactinduct.prover.cases import enumerate_up_to
-from exactinduct.prover.closed_forms import close_sum, is_entangled
-from exactinduct.prover.descent import descend, strengthen
-from exactinduct.prover.forms import (
+from exactinduct.prover.core.cases import enumerate_up_to
+from exactinduct.prover.core.polynomials import (
     algebra_of,
     atoms_in,
     by_atoms,
@@ -23,22 +21,24 @@ from exactinduct.prover.forms import (
     supports,
     unsettled,
 )
-from exactinduct.prover.generalise import generalise
-from exactinduct.prover.induction import induct
-from exactinduct.prover.inequalities import (
+from exactinduct.prover.core.proof import Proof, Tactic, UnsettledError
+from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
+from exactinduct.prover.tactics.closed_forms import close_sum, is_entangled
+from exactinduct.prover.tactics.descent import descend, strengthen
+from exactinduct.prover.tactics.generalise import generalise
+from exactinduct.prover.tactics.induction import induct
+from exactinduct.prover.tactics.inequalities import (
     by_factors,
     face_upward,
     past_threshold,
     square_roots,
 )
-from exactinduct.prover.library import use_conditions, use_library
-from exactinduct.prover.merging import bound_terms, complete_sum, exchange, merge
-from exactinduct.prover.positivity import by_interval, by_polynomial
-from exactinduct.prover.proof import Proof, Tactic, UnsettledError
-from exactinduct.prover.summands import cut_into_blocks, cut_supports, prepare
+from exactinduct.prover.tactics.library import use_conditions, use_library
+from exactinduct.prover.tactics.merging import bound_terms, complete_sum, exchange, merge
+from exactinduct.prover.tactics.positivity import by_interval, by_polynomial
 
 if TYPE_CHECKING:
-    from exactinduct.prover.search import Search
+    from exactinduct.prover.core.search import Search
 
 _FEW_CASES, _MANY_CASES = 3, 40
 # When these fail, their reasons say the most.

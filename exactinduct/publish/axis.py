@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpz
 
 from exactinduct import limits
-from exactinduct.engine.evaluate import meaning_of, to_tree
-from exactinduct.engine.words import ModelTranslator
-from exactinduct.errors import InputError, LimitError
+from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.evaluation.evaluate import meaning_of, to_tree
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
-from exactinduct.numeric.functions import brief
+from exactinduct.models.queries import ModelTranslator
+from exactinduct.numeric.build import narrow
+from exactinduct.numeric.graph import ONE, Real, Term
 from exactinduct.numeric.rounding import Rounding
-from exactinduct.numeric.terms import ONE, Real, Term
-from exactinduct.numeric.translate import narrow
 
 # "n=1,5,10..50", or {"n": range(10, 51)}.
 AxisSource = str | Mapping[str, Any]

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from exactinduct.engine.evaluate import evaluate
-from exactinduct.engine.sweep import Cell, Sweep
-from exactinduct.errors import DomainError, ExactInductError, UndecidedError
-from exactinduct.files.places import located
+from exactinduct.errors import DomainError, ExactInductError, UndecidedError, brief, located
+from exactinduct.evaluation.evaluate import evaluate
+from exactinduct.evaluation.sweep import Cell, Sweep
 from exactinduct.language import tree, vocabulary
-from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.publish.axis import Point
 from exactinduct.value import Value

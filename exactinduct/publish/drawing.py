@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactinduct.disk import PathLike, replacing
 from exactinduct.errors import InputError
+from exactinduct.text_io import PathLike, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.bayes.posterior import Posterior
-from exactinduct.bayes.prior import Prior
-from exactinduct.engine.evaluate import meaning_of
-from exactinduct.errors import DomainError, InputError, LimitError
-from exactinduct.numeric.functions import brief
-from exactinduct.numeric.terms import Real
+from exactinduct.errors import DomainError, InputError, LimitError, brief
+from exactinduct.evaluation.evaluate import meaning_of
+from exactinduct.inputs import Number
+from exactinduct.models.binary.posterior import Posterior
+from exactinduct.models.binary.prior import Prior
+from exactinduct.numeric.graph import Real
 from exactinduct.publish.axis import AxisSource, Point, point_of
 from exactinduct.publish.drawing import Curve, Look, draw, symbol, words
 from exactinduct.publish.page import number_parts
 from exactinduct.publish.request import Expressions
 from exactinduct.publish.table import Table, table
-from exactinduct.reading import Number
 from exactinduct.value import Value
 
 if TYPE_CHECKING:

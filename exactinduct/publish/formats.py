@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from exactinduct.disk import PathLike
 from exactinduct.errors import InputError
 from exactinduct.language.vocabulary import suggestion
 from exactinduct.publish.page import Page, number_parts
 from exactinduct.publish.typeset import latex_lines, typst_lines
+from exactinduct.text_io import PathLike
 
 
 class Format(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactinduct import limits
-from exactinduct.engine.evaluate import to_tree
 from exactinduct.errors import InputError, LimitError
+from exactinduct.evaluation.evaluate import to_tree
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.numeric.rounding import Rounding

@@ -9,9 +9,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TextIO
 
 from exactinduct import limits
-from exactinduct.disk import PathLike, replacing
-from exactinduct.engine.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError
+from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.language import tree
 from exactinduct.publish import formats
 from exactinduct.publish.axis import Axis, AxisSource, Point, read_axis, spelling
@@ -27,6 +26,7 @@ from exactinduct.publish.request import (
     read_precisions,
 )
 from exactinduct.publish.schedule import computed_rows
+from exactinduct.text_io import PathLike, replacing
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

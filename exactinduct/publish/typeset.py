@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from exactinduct.files.latex import GREEK
 from exactinduct.publish.page import LONGEST_FLOAT, Page, number_parts
+from exactinduct.readers.latex import GREEK
 
 _MATHEMATICAL = {
     "∞": "infty",

@@ -7,10 +7,10 @@ from flint import arb, fmpq
 from exactinduct.errors import LimitError, UndecidedError
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression
-from exactinduct.numeric.balls import Precision
+from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.referee.definition import count_terms
-from exactinduct.symbolic.convert import to_sympy
+from exactinduct.symbolic.sympy_bridge import to_sympy
 
 _MOST_TERMS = 300
 # SymPy multiplies out each gamma function in each term.

@@ -7,12 +7,12 @@ from typing import Any
 
 from flint import fmpq
 
-from exactinduct.bayes.prior import Prior
-from exactinduct.engine.evaluate import evaluate
 from exactinduct.errors import ExactInductError
-from exactinduct.files.printed import Printed
+from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.tree import Expression
+from exactinduct.models.binary.prior import Prior
+from exactinduct.readers.printed import Printed
 from exactinduct.referee.entry import Entry, fits, is_bound, is_truncation, rounding_of
 from exactinduct.value import Value
 

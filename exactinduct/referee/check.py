@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from exactinduct import limits
-from exactinduct.disk import PathLike, read_text
 from exactinduct.errors import InputError
-from exactinduct.files.sheet import Sheet, read_sheet
 from exactinduct.publish.request import Expressions
+from exactinduct.readers.sheet import Sheet, read_sheet
 from exactinduct.referee.numbers import Progress
 from exactinduct.referee.report import Report
 from exactinduct.referee.tables import check_sheet
+from exactinduct.text_io import PathLike, read_text
 
 
 def check(

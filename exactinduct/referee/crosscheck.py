@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from exactinduct.engine.evaluate import evaluate, to_tree
 from exactinduct.errors import DomainError, ExactInductError, InputError, UndecidedError
+from exactinduct.evaluation.evaluate import evaluate, to_tree
 from exactinduct.language import tree
 from exactinduct.language.parser import parse
 from exactinduct.numeric.rounding import Rounded, Rounding

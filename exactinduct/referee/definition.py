@@ -7,10 +7,10 @@ from contextlib import suppress
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.engine.evaluate import evaluate
 from exactinduct.errors import DomainError, LimitError, UndecidedError
+from exactinduct.evaluation.evaluate import evaluate
+from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.signs import RELATIONS
-from exactinduct.kernel.words import expand
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse
 from exactinduct.language.text import relations_to_text

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from exactinduct.engine.evaluate import evaluate, to_tree
 from exactinduct.errors import LimitError, NotRationalError
-from exactinduct.files.printed import Printed
+from exactinduct.evaluation.evaluate import evaluate, to_tree
 from exactinduct.language import tree
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.publish.axis import Point, require_values
 from exactinduct.publish.request import as_written
+from exactinduct.readers.printed import Printed
 from exactinduct.value import DEFAULT_DIGITS, Value
 
 _SIGNS_ALLOWED = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}

@@ -5,12 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from exactinduct.errors import ExactInductError, InputError
-from exactinduct.files.printed import is_blank, is_number, tidy
-from exactinduct.files.sheet import Row
+from exactinduct.errors import ExactInductError, InputError, brief
 from exactinduct.language import tree, vocabulary
-from exactinduct.numeric.functions import brief
 from exactinduct.publish.axis import require_values
+from exactinduct.readers.printed import is_blank, is_number, tidy
+from exactinduct.readers.sheet import Row
 from exactinduct.referee.entry import Formula, read_formula
 
 NAME = r"[^\W\d_]\w*"

@@ -6,13 +6,11 @@ from math import inf
 from typing import NamedTuple
 
 from exactinduct import limits
-from exactinduct.errors import InputError, LimitError
-from exactinduct.files.places import located
-from exactinduct.files.printed import NumberReader, Printed, denies_value, is_blank, is_number
-from exactinduct.files.sheet import Row, Sheet
+from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.language import vocabulary
-from exactinduct.numeric.functions import brief
 from exactinduct.publish.axis import Point, point_of, read_point
+from exactinduct.readers.printed import NumberReader, Printed, denies_value, is_blank, is_number
+from exactinduct.readers.sheet import Row, Sheet
 from exactinduct.referee.entry import Entry, Formula, read_formula
 from exactinduct.referee.header import NAME, Header, Question, is_infinite, is_point, read_header
 

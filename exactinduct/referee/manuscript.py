@@ -7,14 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from exactinduct import limits
-from exactinduct.errors import InputError, LimitError
-from exactinduct.files.places import located
-from exactinduct.files.printed import NumberReader, denies_value, tidy
-from exactinduct.files.sheet import read_sheet
+from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.language.vocabulary import suggestion
-from exactinduct.numeric.functions import brief
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.publish.axis import Point, read_point
+from exactinduct.readers.printed import NumberReader, denies_value, tidy
+from exactinduct.readers.sheet import read_sheet
 from exactinduct.referee.entry import Entry, read_formula
 from exactinduct.referee.numbers import Progress, judge_entries
 from exactinduct.referee.report import Finding, Report

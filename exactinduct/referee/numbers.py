@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from exactinduct.engine.sweep import Sweep
-from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError
-from exactinduct.files.places import located
+from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, located
+from exactinduct.evaluation.sweep import Sweep
 from exactinduct.numeric.rounding import Rounded
 from exactinduct.referee.causes import likely_causes
 from exactinduct.referee.entry import Entry, correct_text, fits, is_same, rounding_of

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from exactinduct.disk import PathLike, read_text, write_text
 from exactinduct.publish.drawing import can_draw
 from exactinduct.publish.figures import plot
 from exactinduct.publish.table import Table, table
 from exactinduct.referee.manuscript import check_manuscript
 from exactinduct.referee.numbers import Progress
 from exactinduct.referee.report import Report
+from exactinduct.text_io import PathLike, read_text, write_text
 
 _MANUSCRIPT = Path(__file__).with_name("paper.toml")
 _FIGURE_1 = ("law(reference_law, n, N)", "n=0..100", "N=100,inf")

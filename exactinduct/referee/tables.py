@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from exactinduct.errors import InputError
-from exactinduct.files.places import located
-from exactinduct.files.sheet import Sheet
+from exactinduct.errors import InputError, located
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.publish.axis import point_of
 from exactinduct.publish.request import Expressions, headings_and_expressions
+from exactinduct.readers.sheet import Sheet
 from exactinduct.referee.entry import read_formula
 from exactinduct.referee.header import Question
 from exactinduct.referee.layout import entries_of

@@ -9,9 +9,9 @@ from exactinduct.language import tree
 from exactinduct.language.latex import relations_to_latex, to_latex
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.numeric.terms import HOLDS, ZERO, Condition, Linear, Real, conditions_of
+from exactinduct.numeric.graph import HOLDS, ZERO, Condition, Linear, Real, conditions_of
+from exactinduct.symbolic.simplify import tidy, tidy_with_divisors
 from exactinduct.symbolic.spell import spell
-from exactinduct.symbolic.tidy import tidy, tidy_with_divisors
 
 
 class Formula(NamedTuple):

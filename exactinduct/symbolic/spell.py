@@ -9,9 +9,9 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression
-from exactinduct.numeric.tails import Tail
-from exactinduct.numeric.terms import ONE, ZERO, Real, Term, postorder, variable
-from exactinduct.numeric.translate import Summand
+from exactinduct.numeric.build import Summand
+from exactinduct.numeric.graph import ONE, ZERO, Real, Term, postorder, variable
+from exactinduct.numeric.series.tails import Tail
 
 _FUNCTIONS = {"gamma": "gamma", "binomial": "binomial", "rising": "rf", "log": "log", "exp": "exp"}
 

@@ -7,14 +7,14 @@ from fractions import Fraction
 import pytest
 from enumeration import judge, points
 
-from exactinduct.engine.evaluate import evaluate
 from exactinduct.errors import DomainError, LimitError
+from exactinduct.evaluation.evaluate import evaluate
+from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.region import Region
 from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import show, to_term
 from exactinduct.kernel.terms import Linear
-from exactinduct.kernel.words import expand
 from exactinduct.kernel.work import Budget, RejectedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse

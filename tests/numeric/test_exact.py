@@ -11,7 +11,7 @@ import sympy
 from flint import fmpq, fmpz
 
 import exactinduct as ei
-from exactinduct.numeric.gammas import GammaRatio
+from exactinduct.numeric.series.gamma_ratios import GammaRatio
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -7,10 +7,10 @@ import pytest
 from flint import arb, fmpq
 
 from exactinduct import beta, reference
-from exactinduct.numeric.balls import Balls, Precision
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import exact_fraction
-from exactinduct.numeric.tails import Tail
-from exactinduct.numeric.terms import Term
+from exactinduct.numeric.graph import Term
+from exactinduct.numeric.series.tails import Tail
 
 
 def parameter(generator):

@@ -4,8 +4,8 @@ import pytest
 from enumeration import assert_true
 
 from exactinduct import verify
-from exactinduct.prover.files import bundled_theorems
-from exactinduct.prover.verification import bundled_folder
+from exactinduct.prover.claims_file import bundled_theorems
+from exactinduct.prover.output.verify import bundled_folder
 
 THEOREMS = {entry.name: entry.statement for entry in bundled_theorems()}
 

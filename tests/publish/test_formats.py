@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from exactinduct import table
-from exactinduct.files.sheet import Sheet
+from exactinduct.readers.sheet import Sheet
 
 LAW = "law(reference_law, n, N)"
 HOSTILE = 'θ ≤ 5% & $x_1^2$ #a {b} \\input{c} ~ <i> | "d" [é] --> *e* @f <!-- `g`\n\\end{table}'

@@ -5,7 +5,7 @@ import brute
 import pytest
 
 from exactinduct import DomainError, InputError, beta, crosscheck
-from exactinduct.numeric.floats import Floats
+from exactinduct.numeric.arithmetic.floats import Floats
 
 
 def taken(result):

@@ -4,7 +4,7 @@ from sympy import Rational, gamma, pi
 
 import exactinduct as ei
 from exactinduct.language.parser import parse
-from exactinduct.symbolic.convert import from_sympy, to_sympy
+from exactinduct.symbolic.sympy_bridge import from_sympy, to_sympy
 
 a, b = sympy.symbols("a b", positive=True)
 r, n, N, k = sympy.symbols("r n N k", integer=True)

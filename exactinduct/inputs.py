@@ -1,0 +1,53 @@
+"""The exact reading of the numbers that users pass in."""
+
+import numbers
+from decimal import Decimal
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from exactinduct.errors import InexactError, InputError, brief
+from exactinduct.language.parser import parse
+from exactinduct.language.text import to_text
+from exactinduct.numeric.build import Translator
+from exactinduct.numeric.graph import Real, Term, variable
+
+# An int, a Fraction, a Decimal, text such as "0.95", a Value, or a NumPy or SymPy number.
+Number = Any
+
+
+class SymbolName(str):
+    """A variable's name that remembers the user's SymPy symbol, with its assumptions."""
+
+    symbol: Any
+
+
+def to_real(number: Number) -> Real:
+    """An exact reading of what the user gave."""
+    kind = type(number)
+    if kind is int or kind is fmpz:
+        return fmpq(number)
+    if kind is fmpq or isinstance(number, Term):
+        return number  # type: ignore[no-any-return]
+    if hasattr(number, "real_term"):
+        return number.real_term  # type: ignore[no-any-return]
+    if isinstance(number, str | Decimal):
+        return Translator({}).number(parse(str(number)))
+    if isinstance(number, numbers.Rational) and kind is not bool:
+        return fmpq(int(number.numerator), int(number.denominator))
+    if hasattr(number, "free_symbols"):
+        return _from_sympy(number)
+    if isinstance(number, numbers.Real) and kind is not bool:
+        raise InexactError(f'the float {number} is not exact; write it as text, "{number}"')
+    raise InputError(f"expected a number, not {brief(kind.__name__)}")
+
+
+def _from_sympy(expression: Any) -> Real:
+    from exactinduct.symbolic.sympy_bridge import from_sympy
+
+    bindings = {}
+    for symbol in expression.free_symbols:
+        name = SymbolName(to_text(from_sympy(symbol)))
+        name.symbol = symbol
+        bindings[str(name)] = variable(name)
+    return Translator(bindings).number(from_sympy(expression))

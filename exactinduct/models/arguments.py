@@ -1,0 +1,111 @@
+"""Checks on arguments. A number is checked now; what is asked of a variable is recorded."""
+
+from math import inf
+
+from flint import fmpq
+
+from exactinduct import limits
+from exactinduct.errors import DomainError, InputError
+from exactinduct.inputs import Number, to_real
+from exactinduct.numeric.build import narrow
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, too_large_argument
+from exactinduct.numeric.graph import ONE, ZERO, Condition, Real, Term, given, variables
+from exactinduct.value import Statement, Value, describe
+
+
+class NoFormulaError(InputError):
+    """A query that is answered by search was given free variables."""
+
+
+def is_infinite(number: Number) -> bool:
+    if isinstance(number, str):
+        return number.strip() in ("inf", "oo", "∞")
+    is_sympy = getattr(number, "is_infinite", None) is True
+    return (is_sympy or isinstance(number, float)) and bool(number == inf)
+
+
+def read(number: Number) -> Real:
+    if type(number) is int:
+        return fmpq(number)
+    if is_infinite(number):
+        raise DomainError("only the population may be infinite")
+    return narrow(to_real(number))
+
+
+def rationals(what: str, *reals: Real) -> list[fmpq]:
+    found = [real for real in reals if isinstance(real, fmpq)]
+    if len(found) < len(reals):
+        raise NoFormulaError(f"{what} needs rational numbers, with no free variables")
+    return found
+
+
+class Domain:
+    """The conditions gathered so far."""
+
+    __slots__ = ("conditions",)
+
+    def __init__(self, conditions: tuple[Condition, ...] = ()) -> None:
+        self.conditions = conditions
+
+    def copy(self) -> "Domain":
+        return Domain(self.conditions)
+
+    def value(self, real: Real, statement: Statement) -> Value:
+        return Value(given(real, self.conditions) if self.conditions else real, statement)
+
+    def assume(self, left: Real, operator: str, right: Real) -> None:
+        self.conditions += (Condition(left, operator, right),)
+
+    def require(self, left: Real, operator: str, right: Real, problem: str) -> None:
+        """left < right, or left <= right. `problem` may show them as {0} and {1}."""
+        gap = right - left
+        if isinstance(gap, Term) and variables(gap):
+            self.assume(left, operator, right)
+        elif (gap.p if isinstance(gap, fmpq) else sign(gap)) < (operator == "<"):
+            raise DomainError(problem.format(describe(left), describe(right)))
+
+    def integer(self, name: str, number: Number) -> Real:
+        real = read(number)
+        if isinstance(real, Term) and variables(real):
+            self.assume(real, "integer", ZERO)
+        elif isinstance(real, Term):
+            if abs(Value(real)) > Value(fmpq(10) ** limits.ARGUMENT_DIGITS):
+                raise too_large_argument(name)
+            raise DomainError(f"{name} must be a whole number, not {describe(real)}")
+        elif real.q != 1:
+            raise DomainError(f"{name} must be a whole number, not {describe(real)}")
+        elif real.height_bits() > LARGEST_ARGUMENT_BITS - 8:
+            raise too_large_argument(name)
+        return real
+
+    def count(self, name: str, number: Number) -> Real:
+        real = self.integer(name, number)
+        self.require(ZERO, "<=", real, name + " = {1} is negative")
+        return real
+
+    def size(self, N: Number) -> Real | None:
+        """The population's size, or None if it is infinite."""
+        if is_infinite(N):
+            return None
+        real = self.integer("N", N)
+        if isinstance(real, fmpq) and real.p < 0:
+            raise DomainError(f"N = {describe(real)} is negative")
+        return real
+
+    def sample(self, r: Number, n: Number, size: Real | None) -> tuple[Real, Real]:
+        """0 <= r <= n <= N."""
+        drawn = self.integer("n", n)
+        if isinstance(drawn, fmpq) and drawn.p < 0:
+            raise DomainError(f"n = {describe(drawn)} is negative")
+        conforming = self.count("r", r)
+        self.require(conforming, "<=", drawn, "r = {} exceeds the sample size n = {}")
+        if size is not None:
+            self.require(drawn, "<=", size, "n = {} exceeds the population size N = {}")
+        return conforming, drawn
+
+    def share(self, name: str, real: Real) -> Real:
+        """0 <= real <= 1."""
+        self.require(ZERO, "<=", real, name + " = {1} is not between 0 and 1")
+        self.require(real, "<=", ONE, name + " = {0} is not between 0 and 1")
+        return real

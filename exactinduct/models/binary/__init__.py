@@ -1,0 +1,1 @@
+"""Two categories: R of N items conform."""

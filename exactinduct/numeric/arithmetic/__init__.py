@@ -1,0 +1,1 @@
+"""The arithmetics that give a term its value."""

@@ -1,0 +1,1 @@
+"""Long products and sums, taken without forming each term."""

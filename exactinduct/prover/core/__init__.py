@@ -1,0 +1,1 @@
+"""Proofs under construction, and the search that builds them."""

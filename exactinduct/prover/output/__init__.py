@@ -1,0 +1,1 @@
+"""Finished proofs, for the kernel and for people."""

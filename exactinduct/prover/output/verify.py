@@ -1,0 +1,51 @@
+"""Replay certificate files in the kernel. This module imports none of the search."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from exactinduct import limits
+from exactinduct.errors import ExactInductError, InputError
+from exactinduct.kernel.certificate import check, load
+from exactinduct.kernel.statement import Statement
+from exactinduct.text_io import PathLike, read_text
+
+
+class Verification(NamedTuple):
+    """A certificate's statement if the kernel accepted it, and otherwise the problem."""
+
+    path: Path
+    statement: Statement | None
+    problem: str = ""
+
+    def __bool__(self) -> bool:
+        return self.statement is not None
+
+
+def bundled_folder() -> Path:
+    """Inside an installed package, or beside the package in a checkout."""
+    package = Path(__file__).parents[2]
+    return package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
+
+
+def verify(*paths: PathLike) -> list[Verification]:
+    """Replay certificates, or every `.json` file under folders; with none, the bundled theorems."""
+    return list(verify_each(*paths))
+
+
+def verify_each(*paths: PathLike) -> Iterator[Verification]:
+    files = [file for path in paths or [bundled_folder()] for file in _files(Path(path))]
+    for file in files:
+        try:
+            yield Verification(file, check(load(read_text(file, limits.CERTIFICATE_BYTES))))
+        except ExactInductError as error:
+            yield Verification(file, None, str(error))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    found = sorted(p for p in path.rglob("*.json") if p.is_file()) if path.is_dir() else [path]
+    if not found:
+        raise InputError(f"{path}: the folder holds no certificates")
+    return found

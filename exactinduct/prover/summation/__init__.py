@@ -1,0 +1,1 @@
+"""Recurrences of sums, by creative telescoping."""

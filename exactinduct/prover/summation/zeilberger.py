@@ -1,0 +1,138 @@
+"""Gosper's and Zeilberger's algorithms, on polynomials with any number of parameters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
+
+from flint import fmpq_mpoly
+
+from exactinduct.kernel.algebra import Algebra, Ratio
+from exactinduct.prover.core.polynomials import Vector, coefficients, common_denominator, quotient
+
+_LARGEST_DEGREE = 80
+
+
+def dependencies(vectors: Iterable[Vector], algebra: Algebra) -> Iterator[dict[int, fmpq_mpoly]]:
+    """Each vector that depends on those before it gives coefficients, by place, that sum to 0.
+
+    The elimination is free of fractions. A pivot is a vector's last entry.
+    """
+    pivots: list[tuple[tuple[int, ...], Vector, Vector]] = []
+    for place, vector in enumerate(vectors):
+        mix: Vector = {(place,): algebra.one}
+        for key, pivot, pivot_mix in pivots:
+            if key in vector:
+                common = vector[key].gcd(pivot[key])
+                ours, theirs = pivot[key] / common, vector[key] / common
+                algebra.budget.spend(len(ours) * sum(map(len, vector.values())) // 50 + 1)
+                vector = _combination(ours, vector, theirs, pivot)
+                mix = _combination(ours, mix, theirs, pivot_mix)
+                vector, mix = _without_content(vector, mix)
+        if vector:
+            pivots.append((next(reversed(vector)), vector, mix))
+        else:
+            yield {key[0]: entry for key, entry in mix.items()}
+
+
+def telescope(
+    ratios: Sequence[Ratio], step: Ratio, index: fmpq_mpoly, algebra: Algebra
+) -> tuple[list[fmpq_mpoly], Ratio] | None:
+    """Coefficients c free of k, and a rational R, with sum(c*ratios)*F = G(k + 1) - G(k).
+
+    Here G = R*F, and `step` is F(k + 1)/F(k).
+    """
+
+    def shifted(polynomial: fmpq_mpoly, distance: int) -> fmpq_mpoly:
+        return shift(polynomial, index, distance, algebra)
+
+    below = common_denominator(ratios)
+    step = algebra.multiply(step, quotient(below, shifted(below, 1), algebra))
+    a, b, c = _gosper_form(step, index, algebra)
+    b = shifted(b, -1)
+    targets = [coefficients(c * ratio.top * (below / ratio.bottom), index) for ratio in ratios]
+    degree = _degree_bound(a, b, max(map(len, targets)) - 1, index)
+    if degree > _LARGEST_DEGREE:
+        return None
+    # Highest first, so that these columns are already in echelon form.
+    powers = range(degree, -1, -1)
+    columns = [coefficients(b * index**j - a * (index + 1) ** j, index) for j in powers] + targets
+    vectors: Iterator[Vector] = (
+        {(j,): entry for j, entry in enumerate(column) if entry} for column in columns
+    )
+    zero = algebra.one * 0
+    for mix in dependencies(vectors, algebra):
+        found = [mix.get(len(powers) + place, zero) for place in range(len(ratios))]
+        if any(found):
+            x = sum((mix.get(place, zero) * index**j for place, j in enumerate(powers)), zero)
+            return found, quotient(b * x, c * below, algebra)
+    return None
+
+
+def shift(polynomial: fmpq_mpoly, index: fmpq_mpoly, distance: int, algebra: Algebra) -> fmpq_mpoly:
+    images = list(algebra.ring.gens())
+    images[images.index(index)] = index + distance
+    return polynomial.compose(*images)
+
+
+def _gosper_form(
+    step: Ratio, index: fmpq_mpoly, algebra: Algebra
+) -> tuple[fmpq_mpoly, fmpq_mpoly, fmpq_mpoly]:
+    """step = a(k)/b(k) * c(k + 1)/c(k), where a(k) and b(k + h) are coprime for all h >= 0."""
+    (a, b), c = step, algebra.one
+    above, below = (
+        [(f, coefficients(f, index)) for f, count in algebra.factor(side)[1] for _ in range(count)]
+        for side in step
+    )
+    for f, ours in above:
+        gaps = [(_gap(ours, theirs), place) for place, (_, theirs) in enumerate(below)]
+        for gap, place in sorted(pair for pair in gaps if 0 <= pair[0] <= _LARGEST_DEGREE):
+            g = below[place][0]
+            moved = shift(g, index, gap, algebra)
+            if moved * f.leading_coefficient() == f * moved.leading_coefficient():
+                a, b = a / moved, b / g
+                c = prod((shift(g, index, j, algebra) for j in range(gap)), start=c)
+                del below[place]
+                break
+    return a, b, c
+
+
+def _gap(ours: list[fmpq_mpoly], theirs: list[fmpq_mpoly]) -> int:
+    """The only h for which one polynomial at k can be the other at k + h; or else -1."""
+    if len(ours) != len(theirs) or len(ours) < 2:
+        return -1
+    lead = ours[-1] * theirs[-1] * (len(ours) - 1)
+    return _natural(ours[-2] * theirs[-1] - theirs[-2] * ours[-1], lead)
+
+
+def _natural(top: fmpq_mpoly, bottom: fmpq_mpoly) -> int:
+    """The quotient if it is a natural number, or else -1."""
+    if top.is_zero():
+        return 0
+    value = top.leading_coefficient() / bottom.leading_coefficient()
+    return int(value.p) if value.q == 1 and value > 0 and top == bottom * value else -1
+
+
+def _degree_bound(a: fmpq_mpoly, b: fmpq_mpoly, target: int, index: fmpq_mpoly) -> int:
+    """For x in a(k)x(k + 1) - b(k)x(k) = a polynomial of degree `target`."""
+    total, gap = coefficients(a + b, index), coefficients(a - b, index)
+    if len(gap) >= len(total):
+        return target - len(gap) + 1
+    special = _natural(gap[-1] * -2, total[-1]) if gap and len(gap) == len(total) - 1 else 0
+    return max(target - len(total) + 2, special)
+
+
+def _combination(ours: fmpq_mpoly, vector: Vector, theirs: fmpq_mpoly, other: Vector) -> Vector:
+    found = {key: -theirs * entry for key, entry in other.items()}
+    for key, entry in vector.items():
+        found[key] = found[key] + ours * entry if key in found else ours * entry
+    return {key: entry for key, entry in found.items() if entry}
+
+
+def _without_content(vector: Vector, mix: Vector) -> tuple[Vector, Vector]:
+    common, *others = sorted((*vector.values(), *mix.values()), key=len)
+    for entry in others:
+        if common.is_constant():
+            break
+        common = common.gcd(entry)
+    if common.is_constant():
+        return vector, mix
+    return {k: e / common for k, e in vector.items()}, {k: e / common for k, e in mix.items()}

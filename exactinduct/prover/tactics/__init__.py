@@ -1,0 +1,1 @@
+"""Ways to make progress on a goal."""

@@ -1,0 +1,195 @@
+"""Equations by induction: find a recurrence that the whole difference of the sides satisfies."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import combinations, islice, product
+from typing import TYPE_CHECKING
+
+from exactinduct.kernel.rules import Fact, Lemma
+from exactinduct.kernel.scope import INTEGER, Scope
+from exactinduct.kernel.signs import NONNEGATIVE
+from exactinduct.kernel.terms import ZERO, Linear, Sum, Term, replace, subterms, variable
+from exactinduct.prover.core.points import is_confirmed
+from exactinduct.prover.core.polynomials import (
+    as_vectors,
+    factored,
+    is_open,
+    live_sums,
+    quotient,
+    restricted,
+    unsettled,
+)
+from exactinduct.prover.core.proof import Proof, StuckError, Theorem, UnsettledError
+from exactinduct.prover.core.regions import is_integral, shadow, slope, walls
+from exactinduct.prover.summation.recurrences import (
+    Direction,
+    Recurrence,
+    back,
+    find_recurrence,
+    moves,
+)
+from exactinduct.prover.summation.summands import opened, support_widths
+from exactinduct.prover.summation.zeilberger import dependencies
+
+if TYPE_CHECKING:
+    from exactinduct.prover.core.search import Search
+
+# The order of recurrence allowed in each pass, and the number of directions tried with it.
+_PASSES = ((1, 4), (2, 4), (6, 3))
+_DEEP_FAILURES = 3
+
+
+class NoRecurrenceError(StuckError):
+    """A direction is of no use, at least with the order allowed."""
+
+
+def as_lemma(proof: Proof) -> Lemma:
+    """The goal as a lemma about only the variables that it mentions."""
+    scope, term = proof.scope, proof.term
+    sorts = {name: sort for name, sort in scope.sorts.items() if name in term.free}
+    return Lemma(sorts, shadow(scope, sorts), Fact(term, proof.goal.signs, ZERO))
+
+
+def fall(form: Term, direction: Direction) -> int:
+    return int(sum(slope(form, name) * step for name, step in direction))
+
+
+def directions(term: Term, scope: Scope) -> list[tuple[Direction, Linear]]:
+    """Small steps towards a wall, each with that wall, the most promising first.
+
+    A good step meets few walls, shortens the sums, and moves few gamma functions.
+    """
+    names = sorted(name for name in term.free if scope.sorts[name] == INTEGER)
+    faces = [form for form, _ in walls(scope) if is_integral(form, scope)]
+    totals = live_sums(term, scope)
+    widths = [width for total in totals for width in support_widths(total, scope)]
+    arguments = _arguments(scope.reduced(term))
+    for total in totals:
+        name, body, inner = opened(total, scope)
+        arguments += [form for form in _arguments(inner.reduced(body)) if name in form.free] * 2
+    short = {width.key[1:] for width in widths}
+    ranked = []
+    for size in range(1, min(len(names), 4) + 1):
+        for chosen, steps in product(combinations(names, size), product((1, -1), repeat=size)):
+            scope.budget.spend()
+            direction = tuple(zip(chosen, steps, strict=True))
+            if met := [face for face in faces if fall(face, direction) > 0]:
+                cost = sum(
+                    fall(face, direction) * (20 if face.key[1:] in short else 50) for face in met
+                )
+                cost += (
+                    sum(abs(fall(form, direction)) for form in arguments) + size + steps.count(-1)
+                )
+                cost += 5 * sum(fall(width, direction) < 0 for width in widths)
+                cost += 30 * (bool(totals) and all(back(t, direction) == t for t in totals))
+                ranked.append((cost, direction, met[0]))
+    return [entry[1:] for entry in sorted(ranked, key=lambda entry: entry[:2])]
+
+
+def induct(search: Search, proof: Proof) -> Proof | None:
+    lemma = as_lemma(proof)
+    scope = Scope(lemma.sorts, lemma.conditions, search.budget)
+    candidates = directions(proof.term, scope)
+    if not candidates:
+        loose = (variable(name) for name, sort in lemma.sorts.items() if sort == INTEGER)
+        if form := next((form for form in loose if is_open(form, proof.scope)), None):
+            raise UnsettledError(form)
+        # With nothing to induct on, a sum may still telescope.
+        recurrence = next(lowered([proof.term], (), 0, search, proof.scope), None)
+        return recurrence.rewrite(proof) if recurrence else None
+    failures: list[StuckError] = []
+    missing = NoRecurrenceError("")
+    for order, count in _PASSES:
+        for direction, wall in list(islice(candidates, count)):
+            step = partial(_step, direction, order)
+            try:
+                return proof.cite(search.theorem(lemma._replace(measure=wall), step))
+            except NoRecurrenceError as failure:
+                missing = failure
+            except StuckError as failure:
+                failures.append(failure)
+                candidates.remove((direction, wall))
+                if is_confirmed(failure, proof.goal) or len(failures) == _DEEP_FAILURES:
+                    raise
+    raise failures[0] if failures else StuckError(str(missing))
+
+
+def stepped_back(proof: Proof, lemma: Lemma, direction: Direction, count: int) -> Proof:
+    """Leave the points too near a wall of the lemma to step back from, as base cases."""
+    for face, signs in lemma.conditions:
+        if signs == NONNEGATIVE and is_integral(face, proof.scope) and fall(face, direction) > 0:
+            inner = face - fall(face, direction) * count
+            if not proof.scope.holds(inner, NONNEGATIVE):
+                proof = proof.cases(inner)
+    return proof
+
+
+def _step(
+    direction: Direction, order: int, theorem: Theorem, search: Search, start: Proof
+) -> Proof:
+    """Subtract multiples of the hypothesis, then rewrite the sums by their recurrences."""
+    for count in range(order + 1):
+        proof = stepped_back(start, theorem.lemma, direction, count)
+        if proof.scope.is_empty():
+            break
+        terms = [back(start.term, direction, steps) for steps in range(count + 1)]
+        for term in terms:
+            if (form := unsettled(term, proof.scope)) is not None:
+                raise UnsettledError(form)
+        nested = {t for term in terms for t in live_sums(term, proof.scope) if t.height > 1}
+        recurrences = list(lowered(terms, direction, order, search, proof.scope))
+        by_parts = any(recurrence.telescoper.remainder != ZERO for recurrence in recurrences)
+        if (
+            multipliers := _dependency(terms, nested if by_parts else None, proof.scope)
+        ) is not None:
+            for steps, multiplier in enumerate(multipliers, 1):
+                if multiplier != ZERO:
+                    proof = proof.cite(theorem, moves(direction, steps), multiplier)
+            for recurrence in recurrences:
+                proof = recurrence.rewrite(proof)
+            return proof
+    raise NoRecurrenceError(f"no recurrence of order {order} or less was found")
+
+
+def lowered(
+    terms: list[Term], direction: Direction, order: int, search: Search, scope: Scope
+) -> Iterator[Recurrence]:
+    """Rewrite the terms in place until no sum can be written by earlier values that occur."""
+    while True:
+        present = list(dict.fromkeys(total for term in terms for total in live_sums(term, scope)))
+        spans = [(_span(total, present, direction), total) for total in present]
+        for span, total in sorted(spans, key=lambda pair: -pair[0]):
+            if telescoper := search.telescoper(total, direction, min(span, max(order, 2)), scope):
+                recurrence = find_recurrence(total, direction, telescoper, scope)
+                terms[:] = [replace(term, total, recurrence.right) for term in terms]
+                yield recurrence
+                break
+        else:
+            return
+
+
+def _span(total: Sum, present: list[Sum], direction: Direction) -> int:
+    """How many steps back the earliest copy of a sum lies."""
+    if len(present) == 1 or back(total, direction) == total:
+        return 0
+    reach = range(len(present) + 2, 0, -1)
+    return next((count for count in reach if back(total, direction, count) in present), 0)
+
+
+def _dependency(terms: list[Term], only: Collection[Sum] | None, scope: Scope) -> list[Term] | None:
+    """Rational multipliers that write the first term by the others, at least in `only`."""
+    algebra, vectors = as_vectors([*terms[1:], terms[0]], scope)
+    vectors = vectors if only is None else restricted(vectors, only, algebra)
+    last = len(vectors) - 1
+    for mix in dependencies(vectors, algebra):
+        if last in mix:
+            tops = (-mix.get(place, algebra.one * 0) for place in range(last))
+            return [factored(quotient(top, mix[last], algebra), algebra, scope) for top in tops]
+    return None
+
+
+def _arguments(term: Term) -> list[Linear]:
+    gammas = (part for part in subterms(term) if part.head in ("gamma", "rgamma"))
+    return [x for part in gammas if isinstance(x := part.arguments[0], Linear)]

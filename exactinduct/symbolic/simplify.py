@@ -1,0 +1,196 @@
+"""Tidy formulas: gamma functions brought to shared arguments, cancelled, and factored."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from flint import fmpq, fmpq_mpoly
+
+from exactinduct.errors import LimitError
+from exactinduct.language import tree
+from exactinduct.language.text import to_text
+from exactinduct.language.tree import Expression
+from exactinduct.numeric.arithmetic.atoms import Algebra
+from exactinduct.numeric.arithmetic.base import Element
+from exactinduct.numeric.arithmetic.exact import QUICK_BITS
+from exactinduct.numeric.arithmetic.rational_functions import (
+    CrowdedError,
+    Form,
+    monomials,
+    quotient,
+)
+from exactinduct.numeric.graph import (
+    HALF,
+    ZERO,
+    Condition,
+    Quotient,
+    Real,
+    Term,
+    variable,
+    variables,
+)
+from exactinduct.symbolic.spell import addition, product, spell, spell_operation
+
+_EXPANDED_BITS = 256
+_MOST_TERMS = 400
+_DEEPEST = 4
+_HIGHEST_DEGREE = 60
+_ROOT_PI = tree.Call("gamma", (tree.Number(HALF),))
+
+
+class OpenAlgebra(Algebra):
+    """Algebra in which free variables are atoms too."""
+
+    near = 20
+
+    def __init__(self, depth: int) -> None:
+        super().__init__(_EXPANDED_BITS, 64 * QUICK_BITS)
+        self.depth = depth
+
+    def is_sure(self, real: Real) -> bool:
+        return bool(variables(real)) or super().is_sure(real)
+
+    def linear(self, coefficients: dict[Hashable, fmpq], constant: fmpq) -> Element:
+        terms = (self.atoms.get(key, variable(key)) * c for key, c in coefficients.items())
+        return sum(terms, constant)
+
+    def given(self, value: Element, conditions: tuple[Condition, ...]) -> Element:
+        return value
+
+    def open_sum(self, body: tuple[Real], index: str, lower: Element, upper: Element) -> Element:
+        ends = [end.term() if isinstance(end, Form) else end for end in (lower, upper)]
+        key = to_text(tidy(body[0], self.depth + 1)), index, repr((lower, upper))
+        return self.atoms.get(key, Term("open_sum", body, index, *ends))
+
+
+def tidy(real: Real, depth: int = 0) -> Expression:
+    """Each level of nesting multiplies the work, so the deepest parts are left as they are."""
+    return tidy_with_divisors(real, depth)[0] if depth < _DEEPEST else spell(real)
+
+
+def tidy_with_divisors(real: Real, depth: int = 0) -> tuple[Expression, list[Expression]]:
+    """The tidy formula, and the divisors that cancelled out of it, which must not vanish."""
+    algebra = OpenAlgebra(depth)
+    try:
+        form = algebra.value(real)
+        writer = _Writer([_spell_atom(atom, depth + 1) for atom in algebra.atoms.terms])
+        is_form = isinstance(form, Form)
+        formula = writer.factored(form) if is_form else product(form, [], [])
+        shown = _factors(form.bottom)[1] if is_form else []
+        cancelled = [
+            writer.expanded(factor, writer.gamma_base(factor))
+            for term in algebra.known
+            if isinstance(term, Quotient)
+            and isinstance(divisor := algebra.value(term.arguments[1]), Form)
+            for factor, _ in _factors(divisor.top)[1]
+            if writer.may_vanish(factor) and all(factor != other for other, _ in shown)
+        ]
+    except LimitError:
+        return spell(real), []
+    return formula, cancelled
+
+
+def _spell_atom(atom: Term, depth: int) -> Expression:
+    if atom.operation == "open_sum":
+        (body,), index, lower, upper = atom.arguments
+        return tree.Sum(tidy(body, depth), index, _argument(lower, depth), _argument(upper, depth))
+    arguments = [_argument(a, depth) if isinstance(a, Real) else a for a in atom.arguments]
+    return spell(atom) if atom.operation == "linear" else spell_operation(atom.operation, arguments)
+
+
+def _argument(real: Real, depth: int) -> Expression:
+    """Arguments read best multiplied out: N + 1/2, not (2*N + 1)/2."""
+    is_plain = isinstance(real, fmpq) or real.operation == "linear"
+    return spell(real) if is_plain else tidy(real, depth)
+
+
+def _factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    if len(polynomial) > _MOST_TERMS or polynomial.total_degree() > _HIGHEST_DEGREE:
+        raise CrowdedError
+    return polynomial.factor()
+
+
+class _Writer:
+    def __init__(self, atoms: list[Expression]) -> None:
+        self.atoms = atoms
+        self.is_gamma = [isinstance(a, tree.Call) and a.function == "gamma" for a in atoms]
+
+    def may_vanish(self, factor: fmpq_mpoly) -> bool:
+        degrees = zip(self.is_gamma, factor.degrees(), strict=False)
+        return len(factor) > 1 or any(degree and not is_gamma for is_gamma, degree in degrees)
+
+    def factored(self, form: Form) -> Expression:
+        scale = fmpq(1)
+        powers: Counter[Expression] = Counter()
+        sums = []
+        for side, direction in ((form.top, 1), (form.bottom, -1)):
+            content, factors = _factors(side)
+            scale *= content**direction
+            for factor, multiplicity in factors:
+                exponent = direction * int(multiplicity)
+                terms = monomials(factor)
+                base = terms[0][0] if len(terms) == 1 else self.gamma_base(factor)
+                powers.update({a: e * exponent for a, e in zip(self.atoms, base, strict=False)})
+                if len(terms) > 1:
+                    sign = self._leading_sign(factor, base)
+                    scale *= sign**exponent
+                    sums.append((factor * sign, base, exponent))
+        # A minus sign in front goes into a difference, by choice one that then reads 1 - x.
+        sums.sort(key=lambda entry: _constant_term(*entry[:2]) >= 0)
+        for factor, base, exponent in sums:
+            flips = scale < 0 and exponent % 2 and min(factor.coeffs()) < 0
+            scale = -scale if flips else scale
+            powers[self.expanded(-factor if flips else factor, base)] += exponent
+        return _monomial(scale, powers)
+
+    def gamma_base(self, polynomial: fmpq_mpoly) -> tuple[int, ...]:
+        """The gamma functions to divide a sum by, so that its terms show as gamma ratios."""
+        gammas = [
+            tuple(e * flag for e, flag in zip(exponents, self.is_gamma, strict=False))
+            for exponents, _ in monomials(polynomial)
+        ]
+
+        def cost(base: tuple[int, ...]) -> tuple[int, int]:
+            return sum(abs(e) for other in set(gammas) for e in quotient(other, base)), -sum(base)
+
+        return min(gammas, key=cost)
+
+    def _leading_sign(self, polynomial: fmpq_mpoly, base: tuple[int, ...]) -> fmpq:
+        """The sign that makes a sum read 1 - f or N - n, not f - 1 or n - N."""
+        return fmpq(1 if self._ordered(polynomial, base)[0][0] > 0 else -1)
+
+    def _ordered(
+        self, polynomial: fmpq_mpoly, base: tuple[int, ...]
+    ) -> list[tuple[fmpq, Counter[Expression]]]:
+        terms = []
+        for exponents, coefficient in monomials(polynomial):
+            shifted = quotient(exponents[: len(base)], base) if base else exponents
+            powers = {atom: e for atom, e in zip(self.atoms, shifted, strict=False) if e}
+            terms.append((coefficient, Counter(powers)))
+
+        def rank(term: tuple[fmpq, Counter[Expression]]) -> tuple[int, int, list[str]]:
+            plain = [e for atom, e in term[1].items() if isinstance(atom, tree.Variable)]
+            return len(term[1]) - len(plain), -sum(plain), sorted(map(to_text, term[1]))
+
+        return sorted(terms, key=rank)
+
+    def expanded(self, polynomial: fmpq_mpoly, base: tuple[int, ...] = ()) -> Expression:
+        return addition(_monomial(c, powers) for c, powers in self._ordered(polynomial, base))
+
+
+def _constant_term(polynomial: fmpq_mpoly, base: tuple[int, ...]) -> fmpq:
+    """Of the polynomial divided by the monomial `base`."""
+    return next((c for m, c in monomials(polynomial) if m[: len(base)] == base), ZERO)
+
+
+def _monomial(scale: fmpq, powers: Counter[Expression]) -> Expression:
+    sides: tuple[list[Expression], list[Expression]] = [], []
+    for atom in sorted(powers, key=lambda a: (a != _ROOT_PI, isinstance(a, tree.Call), to_text(a))):
+        if powers[atom]:
+            sides[powers[atom] < 0].append(_power(atom, fmpq(abs(powers[atom]))))
+    return product(scale, *sides) if scale else tree.Number(ZERO)
+
+
+def _power(atom: Expression, exponent: fmpq) -> Expression:
+    if atom == _ROOT_PI:
+        atom, exponent = tree.Constant("pi"), exponent / 2
+    return atom if exponent == 1 else spell_operation("power", [atom, tree.Number(exponent)])

@@ -1,0 +1,104 @@
+from fractions import Fraction
+
+import pytest
+
+from exactinduct import InputError, LimitError
+from exactinduct.readers.model import read_counts, read_weights
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        path = tmp_path / "saved.csv"
+        path.write_bytes(text.encode())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n0\n2\n5\n",
+        "weight\n1\n0\n2\n5",
+        "Prior for the audit\n\nWeight\r\n1\r\n0\r\n\r\n2\r\n5\r\n",
+        "1,0,2,5\n",
+        "0,1\n2,2\n3,5\n",
+        "\ufeffR;weight\r\n0;0,125\r\n1;0\r\n2;0,25\r\n3;0,625\r\n;\r\n",
+        "Exported,2024\nweight,R,note\n5/8,3,x\n1/8,0,\n1/4,2,y\n",
+        "R\tbelief\n0\t12.5%\n2\t25%\n3\t62.5 %\n",
+        "| R | weight |\n|--|--|\n| 0 | 1e3 |\n| 2 | 2e3 |\n| 3 | 5 000 |\n",
+    ],
+)
+def test_weights_as_people_save_them(saved, text):
+    prior = read_weights(saved(text))
+    assert [prior.pmf(R, 3).exact() for R in range(4)] == [Fraction(w, 8) for w in (1, 0, 2, 5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no table"),
+        ("R,weight\n", "no rows"),
+        ("R\n0\n1\n", "one column of weights"),
+        ("R,weight\n0,1\n1,\n", "line 3, column 2: a number is missing"),
+        ("R,weight\n0,1\n0,2\n", "R = 0 is listed twice"),
+        ("R,weight\n0,1\n1,-2\n", "line 3, column 2: -2 is negative"),
+        ("R,weight\n0,1\n1.5,2\n", "not a whole number"),
+        ('R,weight\n0,1\n1,"1,000"\n', "line 3, column 2: '1,000' is ambiguous"),
+        ("R,weight\n0,0,5\n1,0,5\n", "under no heading"),
+        ("R,belief\n0,1,2\n", "under no heading"),
+        ("weight\n0,5\n0,5\n", "more cells"),
+        ("weight\n1\n> 2\n", "not an exact number"),
+        ("weight\n0\n0\n", "all zero"),
+    ],
+)
+def test_bad_weights_name_the_cause(saved, text, message):
+    with pytest.raises(ValueError, match=message):
+        read_weights(saved(text))
+
+
+def test_a_huge_position_is_refused(saved):
+    with pytest.raises(LimitError):
+        read_weights(saved("R,weight\n0,1\n1e12,1\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "red,3\nblue,0\ngreen,12\n",
+        "category,count\nred,3\nblue,0\ngreen,12\nTotal,15\n",
+        "Survey\n\nred,3\nblue,0\ngreen,12\n",
+        "Survey;\r\nFarbe;Anzahl\r\nred;3,0\r\n;\r\nblue;0\r\ngreen;12\r\n",
+        "Year,2024\nCount,Name,Note\n3,red,\n0,blue,rare\n12,green,\n",
+        "3,red\n0,blue\n12,green\n",
+        "red,blue,green\n3,0,12\n",
+        "Survey\ncolour,red,blue,green\ncount,3,0,12\n",
+    ],
+)
+def test_counts_as_people_save_them(saved, text):
+    assert read_counts(saved(text)) == {"red": 3, "blue": 0, "green": 12}
+
+
+def test_categories_may_be_numbers(saved):
+    assert read_counts(saved("face,count\n1,4\n2,7\n")) == {"1": 4, "2": 7}
+    assert read_counts(saved("1,2,3\n4,7,0\n")) == {"1": 4, "2": 7, "3": 0}
+    assert read_counts(saved("red,blue\n4,7\n")) == {"red": 4, "blue": 7}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("red,3\nred,4\n", "'red' is listed twice"),
+        ("red,\nblue,4\ngreen,1\n", "line 1: a count is missing"),
+        ("red,n/a\nblue,4\ngreen,1\n", "'n/a' is not a number"),
+        ("red,3\nblue,2.5\n", "not a whole number"),
+        ("category,count\nred,3\n,4\n", "no category"),
+        ("red,3\nblue,4\nTotal,8\n", "not the sum"),
+        ("red,blue,green\n3,,12\n", "column 2: a number is missing"),
+        ("category;count\nred;1.000\nblue;4\n", "ambiguous"),
+    ],
+)
+def test_bad_counts_name_the_cause(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_counts(saved(text))
