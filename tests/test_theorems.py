@@ -19,7 +19,7 @@ CLOSED_FORMS = {
     if link.operator == "=="
     and isinstance(link.left, tree.Call)
     and link.left.function in vocabulary.QUERIES
-    and not any(isinstance(node, tree.Sum) for node in tree.walk(link.right))
+    and not any(isinstance(node, tree.Binder) for node in tree.walk(link.right))
     and not any(
         getattr(node, "function", "") in vocabulary.QUERIES for node in tree.walk(link.right)
     )

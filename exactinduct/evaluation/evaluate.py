@@ -65,7 +65,7 @@ def read_prior(text: str) -> Prior | dirichlet:
     if not isinstance(meaning, Prior | dirichlet):
         names = [*vocabulary.NAMED_PRIORS, *vocabulary.PRIOR_BUILDERS]
         is_bare_builder = isinstance(node, tree.Variable) and node.name in vocabulary.PRIOR_BUILDERS
-        hint = f"; write {text}({vocabulary.FUNCTIONS[text.strip()]})" if is_bare_builder else ""
+        hint = f"; write {vocabulary.FUNCTIONS[text.strip()][0]}" if is_bare_builder else ""
         raise InputError(
             f"{brief(to_text(node))} is not a prior{hint or vocabulary.suggestion(text, names)}"
         )

@@ -17,9 +17,10 @@ from exactinduct.kernel.terms import Sum, Term, sums_in
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.signatures import Signature
 
 FORMAT, VERSION = "exactinduct certificate", 1
-_FUNCTIONS = {"rgamma": "x"}
+_FUNCTIONS = {"rgamma": (Signature.of_reals("rgamma", "x"),)}
 _T = TypeVar("_T")
 
 

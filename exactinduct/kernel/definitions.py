@@ -8,6 +8,7 @@ from exactinduct import limits
 from exactinduct.errors import LimitError, UndecidedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.signatures import Signature
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Call, Constant, Expression, Relation, Variable
 
@@ -109,7 +110,9 @@ def _definitions(of_priors: bool) -> Mapping[tuple[str, int], Definition]:
     for head, (text, conditions) in (_PRIORS if of_priors else _QUERIES).items():
         name, _, listed = head.rstrip(")").partition("(")
         parameters = tuple(listed.split(", ")) if listed else ()
-        body = _with_expectations(parse(text, {"expected": "P, g, r, n, N"}))
+        body = _with_expectations(
+            parse(text, {"expected": (Signature.of_reals("expected", "PgrnN"),)})
+        )
         found[name, len(parameters)] = Definition(parameters, body, parse_relations(conditions))
     return found
 
@@ -132,10 +135,10 @@ class Expander:
         if self.nodes > limits.TERM_NODES or len(ranges) > limits.PROOF_VARIABLES:
             raise LimitError("the definitions of the words are too long to write out")
         match node:
-            case tree.Sum(term, index, lower, upper):
+            case tree.Binder("Sum", term, index, (lower, upper)):
                 lower, upper = self.expand(lower, ranges), self.expand(upper, ranges)
                 body = self.expand(term, (*ranges, (index, lower, upper)))
-                return tree.Sum(body, index, lower, upper)
+                return tree.Binder("Sum", body, index, (lower, upper))
             case Call("prior", (prior, count, size)):
                 return self._mass(prior, {"R": count, "N": size}, ranges)
             case Call(name, arguments) if (name, len(arguments)) in _definitions(False):

@@ -15,6 +15,7 @@ from exactinduct.kernel.terms import HALF, MINUS_ONE, Linear, Sum, Term, power, 
 from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.signatures import Kind, Signature
 from exactinduct.language.tree import Expression, Relation
 
 
@@ -35,7 +36,7 @@ class Statement:
                 f"or {limits.DEFINITIONS} definitions"
             )
         self.claim, self.where, self.definitions = claim, where, dict(definitions)
-        self.functions: dict[str, str] = {}
+        self.functions: dict[str, tuple[Signature, ...]] = {}
         self._defined: dict[str, Definition] = {}
         self._nodes = 0
         for head, body in definitions.items():
@@ -90,7 +91,11 @@ class Statement:
     def _define(self, head: str, body: str) -> None:
         name = head.partition("(")[0].strip()
         taken = (*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS, *self.functions, "Sum", "rgamma")
-        call = None if name in taken else parse(head, {name: "x, ..."})
+        call = (
+            None
+            if name in taken
+            else parse(head, {name: (Signature(name, x=Kind.REAL, repeats=1),)})
+        )
         arguments = call.arguments if isinstance(call, tree.Call) and call.function == name else ()
         parameters = tuple(part.name for part in arguments if isinstance(part, tree.Variable))
         if not arguments or len(set(parameters)) != len(arguments):
@@ -99,7 +104,7 @@ class Statement:
         if odd := tree.free_variables(written) ^ set(parameters):
             raise InputError(f"{min(odd)} must be in both the head and the body of {head[:40]}")
         self._defined[name] = Definition(parameters, written)
-        self.functions[name] = ", ".join(parameters)
+        self.functions[name] = (Signature.of_reals(name, parameters),)
 
     def _relations(self, text: str) -> tuple[Relation, ...]:
         return tuple(

@@ -48,7 +48,7 @@ def to_term(node: Expression) -> Term:
             return Apply("gamma", to_term(argument) + 1)
         case tree.Call("gamma" | "rgamma" | "binomial" | "rf" as head, arguments):
             return Apply(head, *map(to_term, arguments))
-        case tree.Sum(body, index, lower, upper):
+        case tree.Binder("Sum", body, index, (lower, upper)):
             return Sum(to_term(body), index, to_term(lower), to_term(upper))
     name = node.function if isinstance(node, tree.Call) else to_text(node)[:40]
     raise UndecidedError(f"the kernel has no finite definition of {name}")
@@ -59,7 +59,7 @@ def to_tree(term: Term) -> Expression:
     if isinstance(term, Sum):
         name = tree.fresh_name(term.hint, term.free)
         body = to_tree(term.at(terms.variable(name)))
-        return tree.Sum(body, name, to_tree(term.lower), to_tree(term.upper))
+        return tree.Binder("Sum", body, name, (to_tree(term.lower), to_tree(term.upper)))
     match term.head, term.arguments:
         case "" | "+", _:
             parts = [part for operand in terms.operands(term, "+") for part in _addends(operand)]

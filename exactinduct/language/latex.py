@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from exactinduct.language import tree
+from exactinduct.language import tree, vocabulary
 from exactinduct.language.text import ATOM, POWER, PRODUCT, join_chains, precedence
 from exactinduct.language.tree import Expression, Relation
 
@@ -17,6 +17,18 @@ _SIGNS = {"_": r"\_", "|": r"\mid", "≤": r"\le", "≥": r"\ge", "θ": r"\theta
     sign: sign for sign in "<>[]'"
 }
 _RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+# #0 is the body, #1 the index, and the rest are the bounds.
+_BINDERS = {
+    "Sum": r"\sum_{#1=#2}^{#3} #0",
+    "Product": r"\prod_{#1=#2}^{#3} #0",
+    "Integral": r"\int_{#2}^{#3} #0 \, \mathrm{d}#1",
+    "Limit": r"\lim_{#1 \to #2} #0",
+    "Minimum": r"\min_{#2 \le #1 \le #3} #0",
+    "Maximum": r"\max_{#2 \le #1 \le #3} #0",
+    "Least": r"\min\left\{#2 \le #1 \le #3 : #0\right\}",
+    "Greatest": r"\max\left\{#2 \le #1 \le #3 : #0\right\}",
+    "distribution": r"\mathrm{distribution}_{#1=#2}^{#3} #0",
+}
 
 
 def to_latex(node: Expression) -> str:
@@ -37,13 +49,24 @@ def to_latex(node: Expression) -> str:
             return "-" + _operand(operand, PRODUCT)
         case tree.Power(base, exponent):
             return f"{{{_operand(base, ATOM)}}}^{{{to_latex(exponent)}}}"
-        case tree.Call(function, arguments):
-            return _call(function, arguments)
+        case tree.Call():
+            return _call(node)
         case tree.Items(items):
             return rf"\left[{', '.join(map(to_latex, items))}\right]"
-        case tree.Sum(term, index, lower, upper):
-            span = f"_{{{_name(index)}={to_latex(lower)}}}^{{{to_latex(upper)}}}"
-            return rf"\sum{span} " + _operand(term, PRODUCT)
+        case tree.Binder(kind, body, index, bounds):
+            fields = [_operand(body, PRODUCT), _name(index), *map(to_latex, bounds)]
+            return re.sub(r"#(\d)", lambda place: fields[int(place[1])], _BINDERS[kind])
+        case tree.Relation():
+            return relations_to_latex([node])
+        case tree.Connective(operator, parts):
+            joint = r" \text{ and } " if operator == "&" else r" \text{ or } "
+            shown = [_condition(part) for part in parts]
+            return joint.join(shown) or r"\text{otherwise}"
+        case tree.Piecewise(values, conditions):
+            rows = map(
+                " & ".join, zip(map(to_latex, values), map(to_latex, conditions), strict=True)
+            )
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
 def relations_to_latex(relations: Iterable[Relation]) -> str:
@@ -84,7 +107,7 @@ def _spell_greek(letter: str) -> str:
 
 def _operand(node: Expression, least: int) -> str:
     """A sum sign reaches to the right, so it binds no tighter than a product."""
-    strength = PRODUCT if isinstance(node, tree.Sum) else precedence(node)
+    strength = PRODUCT if isinstance(node, tree.Binder) else precedence(node)
     return to_latex(node) if strength >= least else rf"\left({to_latex(node)}\right)"
 
 
@@ -109,16 +132,19 @@ def _product(factors: Sequence[Expression]) -> str:
     )
 
 
-def _call(function: str, arguments: tuple[Expression, ...]) -> str:
-    match function, [to_latex(argument) for argument in arguments]:
-        case "binomial", [top, bottom]:
-            return rf"\binom{{{top}}}{{{bottom}}}"
-        case "factorial", _:
-            return _operand(arguments[0], ATOM) + "!"
-        case "rf", [start, count]:
-            return rf"\left({start}\right)_{{{count}}}"
-        case "sqrt", [radicand]:
-            return rf"\sqrt{{{radicand}}}"
-        case _, parts:
-            head = r"\Gamma" if function == "gamma" else _name(function)
-            return rf"{head}\!\left({', '.join(parts)}\right)"
+def _condition(node: Expression) -> str:
+    return (
+        rf"\left({to_latex(node)}\right)" if isinstance(node, tree.Connective) else to_latex(node)
+    )
+
+
+def _call(node: tree.Call) -> str:
+    def field(place: re.Match[str]) -> str:
+        if place[2] == "*":
+            return ", ".join(map(to_latex, node.arguments))
+        argument = node.arguments[int(place[2]) - 1]
+        return _operand(argument, ATOM) if place[1] == "!" else to_latex(argument)
+
+    signature = vocabulary.signature_of(node)
+    template = (signature and signature.latex) or _name(node.function) + r"\!\left(#*\right)"
+    return re.sub(r"([#!])([\d*])", field, template)

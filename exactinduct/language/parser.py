@@ -1,7 +1,6 @@
 """Tokens to trees, through a whitelist over Python's `ast`. Nothing is executed."""
 
 import ast
-from collections.abc import Mapping
 
 from flint import fmpq
 
@@ -10,6 +9,7 @@ from exactinduct.errors import InputError, LimitError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.tokens import Token, error_at, read_number, tokenize
 from exactinduct.language.tree import Expression, Relation
+from exactinduct.language.vocabulary import Functions
 
 _RELATIONS = {
     ast.Eq: "==",
@@ -19,6 +19,7 @@ _RELATIONS = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
+_CONNECTIVES = {"and": "and", "&": "and", "|": "or"}
 _LONGEST_EXPANDED_EXPONENT = 1000
 _TOO_DEEP = (
     f"the expression is nested more than {limits.NESTING} deep, "
@@ -26,8 +27,8 @@ _TOO_DEEP = (
 )
 
 
-def parse(text: str, functions: Mapping[str, str] | None = None) -> Expression:
-    """One expression. `functions` maps further function names to their parameters."""
+def parse(text: str, functions: Functions | None = None) -> Expression:
+    """One expression. `functions` declares further names, which hide the language's own."""
     reader = _Reader(text, functions)
     if len(reader.parts) > 1:
         comma = reader.token(reader.parts[1]).position
@@ -37,7 +38,7 @@ def parse(text: str, functions: Mapping[str, str] | None = None) -> Expression:
     return reader.expression(reader.parts[0], 0)
 
 
-def parse_relations(text: str, functions: Mapping[str, str] | None = None) -> tuple[Relation, ...]:
+def parse_relations(text: str, functions: Functions | None = None) -> tuple[Relation, ...]:
     """The links of chains such as `0 <= r <= n, a > 0`. Empty text has none."""
     reader = _Reader(text, functions)
     return tuple(link for part in reader.parts for link in reader.relations(part))
@@ -46,7 +47,7 @@ def parse_relations(text: str, functions: Mapping[str, str] | None = None) -> tu
 class _Reader:
     """Python sees one placeholder token to a line, so a node's line number finds its token."""
 
-    def __init__(self, text: str, functions: Mapping[str, str] | None) -> None:
+    def __init__(self, text: str, functions: Functions | None) -> None:
         self.text = text
         self.functions = {**vocabulary.FUNCTIONS, **(functions or {})}
         self.tokens = tokenize(text)
@@ -56,7 +57,7 @@ class _Reader:
         lines = []
         after_operand = False
         for token in self.tokens:
-            line = "," if token.text == "and" else token.text if token.kind == "sign" else "x"
+            line = _CONNECTIVES.get(token.text, token.text if token.kind == "sign" else "x")
             if after_operand and line == "x":
                 raise error_at(self.text, token.position, "an operator such as * is missing")
             after_operand = line in ("x", ")", "]")
@@ -80,14 +81,27 @@ class _Reader:
     def error(self, node: ast.expr, problem: str) -> InputError:
         return error_at(self.text, self.token(node).position, problem)
 
-    def relations(self, node: ast.expr) -> list[Relation]:
+    def relations(self, node: ast.expr, depth: int = 0) -> list[Relation]:
+        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+            return [link for part in node.values for link in self.relations(part, depth + 1)]
+        if isinstance(node, ast.BoolOp):
+            raise self.error(node.values[1], "| joins conditions only in Piecewise or a search")
         if not isinstance(node, ast.Compare):
             raise self.error(node, "expected a comparison with ==, <, <=, > or >=")
-        sides = [self.expression(side, 0) for side in (node.left, *node.comparators)]
+        sides = [self.expression(side, depth) for side in (node.left, *node.comparators)]
         return [
             Relation(left, _RELATIONS[type(operator)], right)
             for left, operator, right in zip(sides, node.ops, sides[1:], strict=False)
         ]
+
+    def condition(self, node: ast.expr, depth: int) -> Expression:
+        if isinstance(node, ast.Name) and self.token(node).text == "True":
+            return tree.TRUE
+        if isinstance(node, ast.BoolOp):
+            parts = tuple(self.condition(part, depth + 1) for part in node.values)
+            return tree.Connective("&" if isinstance(node.op, ast.And) else "|", parts)
+        links = self.relations(node, depth)
+        return tree.Connective("&", tuple(links)) if links[1:] else links[0]
 
     def expression(self, node: ast.expr, depth: int) -> Expression:
         if depth > limits.NESTING:
@@ -112,7 +126,7 @@ class _Reader:
                 return self._call(node, self.token(name).text, depth)
             case ast.Call(_, [_, *_] as arguments):
                 raise self.error(arguments[0], "an operator such as * is missing before (")
-            case ast.Compare():
+            case ast.Compare() | ast.BoolOp():
                 raise self.error(node, "expected a value, not a comparison")
         raise self.error(node, "this is not part of the expression language")
 
@@ -145,27 +159,42 @@ class _Reader:
         return (self.expression(node, depth), *reversed(parts))
 
     def _call(self, node: ast.Call, name: str, depth: int) -> Expression:
-        if name == "Sum":
-            return self._sum(node, depth)
         if name not in self.functions:
-            hint = vocabulary.suggestion(name, [*self.functions, "Sum"])
+            if name in vocabulary.BINDERS:
+                return self._binder(node, name, depth)
+            if name == "Piecewise":
+                return self._piecewise(node, depth)
+            hint = vocabulary.suggestion(name, [*self.functions, *vocabulary.BINDERS, "Piecewise"])
             raise self.error(node, f"unknown function {name[:50]!r}{hint}")
-        if not vocabulary.accepts(self.functions[name], len(node.args)):
-            usage = f"{name}({self.functions[name]})"
+        if not any(signature.accepts(len(node.args)) for signature in self.functions[name]):
+            usage = " or ".join(map(str, self.functions[name]))
             raise self.error(node, f"wrong number of arguments ({len(node.args)}) for {usage}")
         return tree.Call(name, tuple(self.expression(argument, depth) for argument in node.args))
 
-    def _sum(self, node: ast.Call, depth: int) -> Expression:
+    def _binder(self, node: ast.Call, kind: str, depth: int) -> Expression:
         """As in SymPy, further ranges nest outwards."""
-        usage = "write a sum as Sum(term, (k, lo, hi))"
-        if len(node.args) < 2:
+        usage = f"write it as {vocabulary.BINDERS[kind]}"
+        spans = [span.elts if isinstance(span, ast.Tuple) else [] for span in node.args[1:]]
+        if kind == "Limit":
+            spans = [node.args[1:]]
+        is_search = kind in ("Least", "Greatest")
+        if not spans or (spans[1:] and (is_search or kind == "distribution")):
             raise self.error(node, usage)
-        result = self.expression(node.args[0], depth + len(node.args) - 2)
-        for span in node.args[1:]:
-            parts = span.elts if isinstance(span, ast.Tuple) else []
-            match [self.expression(part, depth) for part in parts]:
-                case [tree.Variable(index), lower, upper]:
-                    result = tree.Sum(result, index, lower, upper)
+        read = self.condition if is_search else self.expression
+        result = read(node.args[0], depth + len(spans) - 1)
+        for span in spans:
+            match [self.expression(part, depth) for part in span]:
+                case [tree.Variable(index), *bounds] if len(bounds) == 2 - (kind == "Limit"):
+                    result = tree.Binder(kind, result, index, tuple(bounds))
                 case _:
-                    raise self.error(span, usage)
+                    raise self.error(span[0] if span else node, usage)
         return result
+
+    def _piecewise(self, node: ast.Call, depth: int) -> Expression:
+        pairs = [case.elts for case in node.args if isinstance(case, ast.Tuple)]
+        if not pairs or [len(pair) for pair in pairs] != [2] * len(node.args):
+            raise self.error(node, "write it as Piecewise((value, condition), ..., (value, True))")
+        return tree.Piecewise(
+            tuple(self.expression(value, depth) for value, _ in pairs),
+            tuple(self.condition(condition, depth) for _, condition in pairs),
+        )

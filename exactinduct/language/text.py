@@ -42,8 +42,16 @@ def to_text(node: Expression) -> str:
             return f"{function}({', '.join(map(to_text, arguments))})"
         case tree.Items(items):
             return f"[{', '.join(map(to_text, items))}]"
-        case tree.Sum(term, index, lower, upper):
-            return f"Sum({to_text(term)}, ({index}, {to_text(lower)}, {to_text(upper)}))"
+        case tree.Binder(kind, body, index, bounds):
+            span = ", ".join([index, *map(to_text, bounds)])
+            return f"{kind}({to_text(body)}, {span if kind == 'Limit' else f'({span})'})"
+        case tree.Relation(left, operator, right):
+            return f"{to_text(left)} {operator} {to_text(right)}"
+        case tree.Connective(operator, parts):
+            return f" {operator} ".join(f"({to_text(part)})" for part in parts) or "True"
+        case tree.Piecewise(values, conditions):
+            cases = zip(map(to_text, values), map(to_text, conditions), strict=True)
+            return f"Piecewise({', '.join(f'({value}, {when})' for value, when in cases)})"
 
 
 def relations_to_text(relations: Iterable[Relation]) -> str:

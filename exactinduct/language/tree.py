@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import assert_never
 
 from flint import fmpq
 
@@ -69,15 +70,44 @@ class Items:
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
-    """`index` is bound in `term` only, not in the limits."""
+class Binder:
+    """`kind` is one of `vocabulary.BINDERS`. `index` is bound in `body` only, not in `bounds`.
 
-    term: Expression
+    The bounds are the two ends of a range, or the one point that a `Limit` approaches.
+    """
+
+    kind: str
+    body: Expression
     index: str
-    lower: Expression
-    upper: Expression
+    bounds: tuple[Expression, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A condition. `operator` is one of `==`, `!=`, `<`, `<=`, `>`, `>=`."""
+
+    left: Expression
+    operator: str
+    right: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Connective:
+    """Conditions joined by `&` or by `|`."""
+
+    operator: str
+    parts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Piecewise:
+    """The first value whose condition holds. Only that value need be defined."""
+
+    values: tuple[Expression, ...]
+    conditions: tuple[Expression, ...]
+
+
+# The parser puts conditions only in a `Piecewise`, and as the body of `Least` or `Greatest`.
 Expression = (
     Number
     | Variable
@@ -89,36 +119,38 @@ Expression = (
     | Power
     | Call
     | Items
-    | Sum
+    | Binder
+    | Relation
+    | Connective
+    | Piecewise
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Relation:
-    """`operator` is one of `==`, `!=`, `<`, `<=`, `>`, `>=`."""
-
-    left: Expression
-    operator: str
-    right: Expression
+INFINITY = Constant("inf")
+TRUE = Connective("&", ())
 
 
 def children(node: Expression) -> tuple[Expression, ...]:
     match node:
-        case Add(parts) | Multiply(parts) | Call(_, parts) | Items(parts):
+        case Number() | Variable() | Constant():
+            return ()
+        case Add(parts) | Multiply(parts) | Call(_, parts) | Items(parts) | Connective(_, parts):
             return parts
         case Negative(operand) | Reciprocal(operand):
             return (operand,)
-        case Power(base, exponent):
-            return (base, exponent)
-        case Sum(term, _, lower, upper):
-            return (term, lower, upper)
-    return ()
+        case Power(left, right) | Relation(left, _, right):
+            return (left, right)
+        case Binder(_, body, _, bounds):
+            return (body, *bounds)
+        case Piecewise(values, conditions):
+            return (*values, *conditions)
+    assert_never(node)
 
 
 def map_children(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
-    """The same node over changed children. It takes no notice of a sum's bound index."""
+    """The same node over changed children. It takes no notice of a bound index."""
     parts = tuple(change(child) for child in children(node))
     match node:
+        case Number() | Variable() | Constant():
+            return node
         case Add() | Multiply() | Items():
             return type(node)(parts)
         case Negative() | Reciprocal():
@@ -127,9 +159,15 @@ def map_children(node: Expression, change: Callable[[Expression], Expression]) -
             return Power(*parts)
         case Call(function):
             return Call(function, parts)
-        case Sum(_, index):
-            return Sum(parts[0], index, parts[1], parts[2])
-    return node
+        case Binder(kind, _, index):
+            return Binder(kind, parts[0], index, parts[1:])
+        case Relation(_, operator):
+            return Relation(parts[0], operator, parts[1])
+        case Connective(operator):
+            return Connective(operator, parts)
+        case Piecewise(values):
+            return Piecewise(parts[: len(values)], parts[len(values) :])
+    assert_never(node)
 
 
 def walk(node: Expression) -> Iterator[Expression]:
@@ -145,8 +183,8 @@ def free_variables(node: Expression) -> frozenset[str]:
     match node:
         case Variable(name):
             return frozenset({name})
-        case Sum(term, index, lower, upper):
-            return (free_variables(term) - {index}) | free_variables(lower) | free_variables(upper)
+        case Binder(_, body, index, bounds):
+            return (free_variables(body) - {index}).union(*map(free_variables, bounds))
     return frozenset().union(*map(free_variables, children(node)))
 
 
@@ -163,10 +201,10 @@ def substitute(node: Expression, values: Mapping[str, Expression]) -> Expression
     match node:
         case Variable(name):
             return values.get(name, node)
-        case Sum(term, index, lower, upper):
-            outer = free_variables(term) - {index}
+        case Binder(kind, body, index, bounds):
+            outer = free_variables(body) - {index}
             inner = {name: values[name] for name in outer if name in values}
             renamed = fresh_name(index, outer.union(*map(free_variables, inner.values())))
-            body = substitute(term, {**inner, index: Variable(renamed)})
-            return Sum(body, renamed, substitute(lower, values), substitute(upper, values))
+            body = substitute(body, {**inner, index: Variable(renamed)})
+            return Binder(kind, body, renamed, tuple(substitute(end, values) for end in bounds))
     return map_children(node, lambda child: substitute(child, values))

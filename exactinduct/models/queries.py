@@ -8,6 +8,7 @@ from flint import fmpq
 
 from exactinduct.errors import DomainError, InputError, brief
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.signatures import Kind
 from exactinduct.language.text import to_text
 from exactinduct.models.arguments import rationals
 from exactinduct.models.binary import approximations, planning, priors, sampling
@@ -65,11 +66,6 @@ _WORDS: dict[str, Callable[..., Any]] = {
     "category_predict": lambda D, future, seen, N: Categories(seen, N, D).predict(future),
     "no_new_category": lambda D, seen, N: Categories(seen, N, D).no_new_category(),
 }
-_LISTS = ("counts", "totals", "future")
-_PARAMETERS = {
-    name: [parameter.strip(" ?") for parameter in vocabulary.FUNCTIONS[name].split(",")]
-    for name in _WORDS
-}
 
 
 class ModelTranslator(Translator):
@@ -91,22 +87,22 @@ class ModelTranslator(Translator):
         if isinstance(node, tree.Constant):
             return inf if node.name == "inf" else getattr(priors, node.name)
         name = node.function
-        if name not in _WORDS:
+        signature = vocabulary.signature_of(node)
+        if name not in _WORDS or signature is None:
             raise InputError(f"unknown function {name!r}")
-        parameters = _PARAMETERS[name]
-        if parameters[-1] == "...":
-            parameters = parameters[:-1] * len(node.arguments)
-        pairs = zip(parameters, node.arguments, strict=False)
-        return _WORDS[name](*[self._argument(name, *pair) for pair in pairs])
+        pairs = zip(signature.spread(len(node.arguments)), node.arguments, strict=True)
+        return _WORDS[name](*[self._argument(name, *slot, part) for slot, part in pairs])
 
-    def _argument(self, function: str, parameter: str, node: tree.Expression) -> Any:
+    def _argument(self, function: str, parameter: str, kind: Kind, node: tree.Expression) -> Any:
         meaning = self.meaning(node)
-        if parameter[0] in "PD":
-            if isinstance(meaning, Prior) or (parameter == "D" and isinstance(meaning, dirichlet)):
+        if kind in (Kind.PRIOR, Kind.CATEGORY_PRIOR):
+            if isinstance(meaning, Prior) or (
+                kind is Kind.CATEGORY_PRIOR and isinstance(meaning, dirichlet)
+            ):
                 return meaning
             hint = vocabulary.suggestion(to_text(node), vocabulary.NAMED_PRIORS)
             raise InputError(f"{function} needs a prior, not {brief(to_text(node))}{hint}")
-        if parameter in _LISTS:
+        if kind is Kind.COUNTS:
             if isinstance(meaning, tuple):
                 return meaning
             raise InputError(f"{function} needs its {parameter} as a list, such as [3, 1, 0]")

@@ -128,8 +128,10 @@ class Translator:
     def word(self, node: tree.Constant | tree.Call) -> Any:
         raise InputError(f"{brief(to_text(node))} stands where a plain number is needed")
 
-    def _sum(self, node: tree.Sum) -> Real:
-        lower, upper = narrow(self.number(node.lower)), narrow(self.number(node.upper))
+    def _sum(self, node: tree.Binder) -> Real:
+        if node.kind != "Sum":
+            raise UndecidedError(f"cannot compute {node.kind}")
+        lower, upper = (narrow(self.number(end)) for end in node.bounds)
         if not all(is_integer(limit) or variables(limit) for limit in (lower, upper)):
             raise DomainError("the limits of a sum must be integers")
         outer = [self._variable(tree.Variable(name)) for name in _outer_names(node)]
@@ -147,7 +149,7 @@ class Translator:
             return self._open_sum(node, lower, upper)
         return add_all(summand(lower + offset) for offset in range(count))
 
-    def _open_sum(self, node: tree.Sum, lower: Real, upper: Real) -> Real:
+    def _open_sum(self, node: tree.Binder, lower: Real, upper: Real) -> Real:
         taken = _outer_names(node).union(map(str, variables_within(self.bindings.values())))
         index = tree.fresh_name(node.index, taken)
         body = Summand(type(self), self.bindings, node, self.repeats)(variable(index))
@@ -193,12 +195,12 @@ class Summand(NamedTuple):
 
     translator: type[Translator]
     bindings: Mapping[str, Any]
-    node: tree.Sum
+    node: tree.Binder
     repeats: int
 
     def __call__(self, index: Real) -> Real:
         bindings = {**self.bindings, self.node.index: index}
-        return self.translator(bindings, self.repeats).number(self.node.term)
+        return self.translator(bindings, self.repeats).number(self.node.body)
 
     def program(self) -> Program | None:
         try:
@@ -207,8 +209,8 @@ class Summand(NamedTuple):
             return None
 
 
-def _outer_names(node: tree.Sum) -> frozenset[str]:
-    return tree.free_variables(node.term) - {node.index}
+def _outer_names(node: tree.Binder) -> frozenset[str]:
+    return tree.free_variables(node.body) - {node.index}
 
 
 def _bounded(real: Real) -> Real:
@@ -228,5 +230,5 @@ _METHODS = {
     tree.Power: "_power",
     tree.Call: "_call",
     tree.Items: "_items",
-    tree.Sum: "_sum",
+    tree.Binder: "_sum",
 }

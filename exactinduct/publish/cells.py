@@ -9,13 +9,13 @@ from exactinduct.errors import DomainError, ExactInductError, UndecidedError, br
 from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.evaluation.sweep import Cell, Sweep
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.signatures import REAL
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.publish.axis import Point
 from exactinduct.value import Value
 
 # A sweep costs little per cell and more per line, so it runs along the longer side.
 _LEAST_SWEPT_ACROSS = 16
-_NOT_PROBABILITIES = ("mean", "variance", "bayes_factor")
 
 
 class Precision(NamedTuple):
@@ -136,10 +136,12 @@ class Grid:
 
 
 def _may_be_probability(expression: tree.Expression, rounding: Rounding | None) -> bool:
-    word = expression.function if isinstance(expression, tree.Call) else None
-    if rounding is None or word in _NOT_PROBABILITIES:
+    query = None
+    if isinstance(expression, tree.Call):
+        query = vocabulary.signature_of(expression, vocabulary.QUERIES)
+    if rounding is None or (query and query.returns is REAL):
         return False
-    return rounding.decimals != 0 or word in vocabulary.QUERIES
+    return rounding.decimals != 0 or query is not None
 
 
 def _whole(cell: Rounded, sweep: Sweep, index: int, setting: Mapping[str, Any]) -> str | None:

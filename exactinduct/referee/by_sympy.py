@@ -54,11 +54,11 @@ def _tail_terms(node: Expression) -> int:
 
 def _unrolled(node: Expression) -> Expression:
     """Sums are written out, because SymPy estimates long ones and negates reversed ones."""
-    if not isinstance(node, tree.Sum):
+    if not isinstance(node, tree.Binder):
         return tree.map_children(node, _unrolled)
-    lower, upper = (int(to_sympy(_unrolled(end))) for end in (node.lower, node.upper))
+    lower, upper = (int(to_sympy(_unrolled(end))) for end in node.bounds)
     indices = ({node.index: tree.Number(fmpq(k))} for k in range(lower, upper + 1))
-    return tree.Add(tuple(_unrolled(tree.substitute(node.term, index)) for index in indices))
+    return tree.Add(tuple(_unrolled(tree.substitute(node.body, index)) for index in indices))
 
 
 def _estimate(expression: Any, digits: int) -> arb:

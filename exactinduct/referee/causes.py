@@ -117,11 +117,12 @@ def _changed(
 ) -> Expression:
     """Each of the model's words with this argument changed. Where r is n, they move together."""
     node = tree.map_children(node, lambda child: _changed(child, parameter, change))
-    if not isinstance(node, tree.Call) or node.function not in vocabulary.QUERIES:
+    if not isinstance(node, tree.Call):
         return node
-    arguments = dict(
-        zip(vocabulary.QUERIES[node.function].split(", "), node.arguments, strict=True)
-    )
+    signature = vocabulary.signature_of(node, vocabulary.QUERIES)
+    if signature is None or signature.repeats:
+        return node
+    arguments = dict(zip(signature.parameters, node.arguments, strict=True))
     names = {parameter}
     if parameter == "n" and arguments.get("r") == arguments.get("n"):
         names.add("r")

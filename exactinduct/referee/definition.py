@@ -63,10 +63,10 @@ def has_words(node: Expression) -> bool:
 
 def count_terms(node: Expression) -> int:
     """The terms of all sums, taking an inner sum at the longer of its outer sum's two ends."""
-    if not isinstance(node, tree.Sum):
+    if not isinstance(node, tree.Binder):
         return sum(map(count_terms, tree.children(node)))
-    length = max(0, int(evaluate(node.upper) - evaluate(node.lower)) + 1)
-    ends = (tree.substitute(node.term, {node.index: end}) for end in (node.lower, node.upper))
+    length = max(0, int(evaluate(node.bounds[-1]) - evaluate(node.bounds[0])) + 1)
+    ends = (tree.substitute(node.body, {node.index: end}) for end in node.bounds)
     return length and length * (1 + max(map(count_terms, ends)))
 
 
@@ -106,7 +106,7 @@ class Definitions:
         return self._found(node) if node.function in _SEARCHES else node
 
     def _found(self, node: tree.Call) -> Expression:
-        names = vocabulary.QUERIES[node.function].split(", ")
+        names = vocabulary.QUERIES[node.function][0].parameters
         arguments = dict(zip(names, node.arguments, strict=True))
         if node.function.startswith("interval") and self._value(arguments["level"]) == 1:
             raise UndecidedError("an interval at level 1 is the support, not a pair of quantiles")

@@ -92,7 +92,9 @@ def tidy_with_divisors(real: Real, depth: int = 0) -> tuple[Expression, list[Exp
 def _spell_atom(atom: Term, depth: int) -> Expression:
     if atom.operation == "open_sum":
         (body,), index, lower, upper = atom.arguments
-        return tree.Sum(tidy(body, depth), index, _argument(lower, depth), _argument(upper, depth))
+        return tree.Binder(
+            "Sum", tidy(body, depth), index, (_argument(lower, depth), _argument(upper, depth))
+        )
     arguments = [_argument(a, depth) if isinstance(a, Real) else a for a in atom.arguments]
     return spell(atom) if atom.operation == "linear" else spell_operation(atom.operation, arguments)
 

@@ -67,11 +67,11 @@ def spell_operation(operation: str, arguments: Sequence[Any]) -> Expression:
         case "given", [value, _]:
             return value  # type: ignore[no-any-return]
         case "open_sum", [[body], index, lower, upper]:
-            return tree.Sum(spell(body), index, lower, upper)
+            return tree.Binder("Sum", spell(body), index, (lower, upper))
         case "series", [Summand() as summand, lower, upper]:
             index = summand.node.index
             ends = tree.Number(fmpq(lower)), tree.Number(fmpq(upper))
-            return tree.Sum(spell(summand(variable(index))), index, *ends)
+            return tree.Binder("Sum", spell(summand(variable(index))), index, ends)
         case "tail", [Tail(alpha, beta, gamma, delta, unit)]:
             size = tree.Number(gamma + delta - 1) if unit else tree.Constant("inf")
             prior = tree.Call("beta", (tree.Number(alpha), tree.Number(beta)))

@@ -57,7 +57,7 @@ def _built(node: Expression, parts: list[Any], symbols: Mapping[str, Any], is_hu
             return sympy.Pow(*parts, -1, evaluate=not is_huge)
         case tree.Power():
             return sympy.Pow(*parts, evaluate=not is_huge)
-        case tree.Sum(_, index):
+        case tree.Binder("Sum", _, index):
             return sympy.Sum(parts[0], (to_sympy(tree.Variable(index), symbols), *parts[1:]))
         case tree.Call("sqrt"):
             return sympy.sqrt(*parts, evaluate=not is_huge)
@@ -157,5 +157,5 @@ def _sum(expression: Any, depth: int) -> Expression:
                 "where exactinduct's sum is 0"
             )
         ends = from_sympy(lower, depth), from_sympy(upper, depth)
-        result = tree.Sum(result, _variable(index).name, *ends)
+        result = tree.Binder("Sum", result, _variable(index).name, ends)
     return result

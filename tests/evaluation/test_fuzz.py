@@ -51,7 +51,7 @@ def test_arithmetic_agrees_with_mpmath(seed):
 
 
 def wild_call(generator, depth):
-    name, parameters = generator.choice(list(vocabulary.FUNCTIONS.items()))
+    signature = generator.choice([s for known in vocabulary.FUNCTIONS.values() for s in known])
 
     def argument(parameter):
         if parameter[0] in "PD" and generator.random() < 0.9:
@@ -62,7 +62,7 @@ def wild_call(generator, depth):
         sensible = "[4, 0, 3]" if parameter in ("counts", "totals", "future") else sensible
         return sensible if generator.random() < 0.65 else generator.choice(WILD)
 
-    return f"{name}({', '.join(argument(p.strip(' ?')) for p in parameters.split(','))})"
+    return f"{signature.name}({', '.join(map(argument, signature.parameters))})"
 
 
 @pytest.mark.parametrize("seed", range(20))

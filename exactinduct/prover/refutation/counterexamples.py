@@ -62,9 +62,9 @@ def first_failure(
 ) -> Failure | None:
     """A point where the claim is false is preferred to a nearby one where it is undefined."""
     sums = (
-        n for side in (link.left, link.right) for n in tree.walk(side) if isinstance(n, tree.Sum)
+        n for side in (link.left, link.right) for n in tree.walk(side) if isinstance(n, tree.Binder)
     )
-    if any(tree.Constant("inf") in (*tree.walk(n.lower), *tree.walk(n.upper)) for n in sums):
+    if any(tree.INFINITY in tree.walk(end) for n in sums for end in n.bounds):
         return None  # The engine refuses a series, which is not to say that it has no value.
     undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
     long_ones: list[int] = []
@@ -117,9 +117,9 @@ def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
             if isinstance(term.constant, int) and abs(term.constant) > 8 and not term.free:
                 yield from (variable(x) - term for x in scope.sorts if scope.sorts[x] == INTEGER)
             return
-        if isinstance(term, Sum) and isinstance(node, tree.Sum):
+        if isinstance(term, Sum) and isinstance(node, tree.Binder):
             yield term.upper - term.lower
-            for form in _forms(node.term, scope):
+            for form in _forms(node.body, scope):
                 yield from (substitute(form, {node.index: end}) for end in (term.lower, term.upper))
         elif term.head in ("binomial", "rf"):
             x, k = term.arguments
@@ -141,11 +141,11 @@ def _terms(link: Relation, point: Point) -> int:
 
     def count(node: Expression) -> int:
         inner = sum(map(count, tree.children(node)))
-        if not isinstance(node, tree.Sum):
+        if not isinstance(node, tree.Binder):
             return inner
         length = None
         with suppress(ExactInductError):
-            length = constant_of(at(to_term(node.upper) - to_term(node.lower), point))
+            length = constant_of(at(to_term(node.bounds[-1]) - to_term(node.bounds[0]), point))
         return max(inner, 1) * (largest // 3 + 1 if length is None else max(int(length), 1))
 
     return count(link.left) + count(link.right) if point else 0
