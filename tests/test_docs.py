@@ -66,8 +66,8 @@ def test_links_lead_somewhere():
 
 
 def test_every_word_and_every_limit_is_documented():
-    language = (ROOT / "docs" / "language.md").read_text("utf-8")
-    names = [*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS]
+    language = "".join(page.read_text("utf-8") for page in PAGES)
+    names = [*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS, *vocabulary.BINDERS]
     assert [name for name in names if not re.search(rf"`{name}\b", language)] == []
     rows = (ROOT / "docs" / "limits.md").read_text("utf-8").splitlines()
     stated = {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}

@@ -35,6 +35,17 @@ BINDERS = {
     "Greatest": "Greatest(condition, (n, lo, hi))",
     "distribution": "distribution(weight, (x, lo, hi))",
 }
+# No definition may take one of these names. It may hide any other, so that a stored claim keeps
+# its meaning when the language gains a word.
+_RESERVED = (
+    "Sum rgamma binomial factorial gamma rf sqrt log exp beta spike restrict mixture weights "
+    "carnap both_ends dirichlet hypergeom hypergeom_cdf prior predictive posterior succession law "
+    "mean variance cdf probability quantile mode interval_lo interval_hi shortest_lo shortest_hi "
+    "predict bayes_factor sample_size classical_sample_size stirling_prior root_law limit_law "
+    "stirling_law category_succession category_posterior category_marginal category_predict "
+    "no_new_category "
+)
+RESERVED = frozenset((*_RESERVED.split(), *CONSTANTS))
 
 
 def signature_of(call: Call, functions: Functions = FUNCTIONS) -> Signature | None:
