@@ -18,7 +18,6 @@ from exactinduct.errors import DomainError, ExactInductError
 from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
-from exactinduct.numeric.arithmetic.base import Element
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
 from exactinduct.numeric.functions import gamma
 from exactinduct.numeric.graph import (
@@ -32,6 +31,7 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
+from exactinduct.numeric.operation import Element, Operation
 from exactinduct.numeric.program import has_open_sum
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding
@@ -185,12 +185,12 @@ class _Trace:
                 return reduce(lambda x, y: list(map(_OPERATORS[operation], x, y)), lines)
         return list(map(self._apply, repeat(operation), *lines))
 
-    def _apply(self, operation: str, *arguments: Element) -> Element:
+    def _apply(self, operation: Operation, *arguments: Element) -> Element:
         self.arithmetic.known.clear()
         if any(type(a) is arb and not a.is_finite() for a in arguments):
             return _FAILED
         try:
-            return getattr(self.arithmetic, operation)(*arguments)
+            return self.arithmetic.apply(operation, *arguments)
         except ExactInductError:
             return _FAILED
 

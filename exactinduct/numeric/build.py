@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -22,14 +22,15 @@ from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric import functions
-from exactinduct.numeric.arithmetic.base import FreeVariableError
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, quick_exact
 from exactinduct.numeric.decide import simplified
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
 from exactinduct.numeric.graph import (
     ONE,
+    OPEN_SUM,
     ZERO,
     Condition,
+    FreeVariableError,
     Linear,
     Real,
     Term,
@@ -41,17 +42,10 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
+from exactinduct.numeric.operation import Write
 from exactinduct.numeric.program import Program
+from exactinduct.numeric.sums import SERIES
 
-_MATHEMATICS: dict[str, Callable[..., Real]] = {
-    "binomial": functions.binomial,
-    "factorial": functions.factorial,
-    "gamma": functions.gamma,
-    "rf": functions.rising,
-    "sqrt": functions.sqrt,
-    "log": functions.log,
-    "exp": functions.exp,
-}
 _LONGEST_UNROLLED_OPEN_SUM = 8
 
 
@@ -119,8 +113,8 @@ class Translator:
         return functions.PI if node.name == "pi" else self.word(node)
 
     def _call(self, node: tree.Call) -> Any:
-        function = _MATHEMATICS.get(node.function)
-        if function is None:
+        function = functions.FUNCTIONS.get(node.function)
+        if function is None or node.function == "beta":
             return self.word(node)
         arguments = [self.number(argument) for argument in node.arguments]
         return function(*(arguments if node.function in ("log", "exp") else map(narrow, arguments)))
@@ -144,7 +138,7 @@ class Translator:
             raise LimitError(f"the sum has more than {limits.SUM_TERMS:,} terms")
         summand = Summand(type(self), self.bindings, node, count * self.repeats)
         if not variables_within(outer):
-            return Term("series", summand, int(lower), int(upper))
+            return Term(SERIES, summand, int(lower), int(upper))
         if count * self.repeats > _LONGEST_UNROLLED_OPEN_SUM:
             return self._open_sum(node, lower, upper)
         return add_all(summand(lower + offset) for offset in range(count))
@@ -187,7 +181,7 @@ def open_sum(body: Real, index: str, lower: Real, upper: Real) -> Real:
             raise InputError(f"no one formula holds for every {index} in the sum; give numbers")
         ends = (lower, lower + 1) if operator == "integer" else (lower, upper)
         conditions += [Condition(at(left, end), operator, at(right, end)) for end in ends]
-    return given(Term("open_sum", (body,), index, lower, upper), conditions)
+    return given(Term(OPEN_SUM, (body,), index, lower, upper), conditions)
 
 
 class Summand(NamedTuple):
@@ -207,6 +201,10 @@ class Summand(NamedTuple):
             return Program.compile(self(variable(self.node.index)), [self.node.index])
         except ExactInductError:
             return None
+
+    def spelled(self, write: Write, *bounds: Expression) -> Expression:
+        index = self.node.index
+        return tree.Binder(self.node.kind, write(self(variable(index))), index, bounds)
 
 
 def _outer_names(node: tree.Binder) -> frozenset[str]:

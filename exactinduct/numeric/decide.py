@@ -19,7 +19,7 @@ from exactinduct.numeric.arithmetic.exact import FULL_BITS, QUICK_BITS, quick_ex
 from exactinduct.numeric.graph import Real
 
 if TYPE_CHECKING:
-    from exactinduct.numeric.arithmetic.rational_functions import Form
+    from exactinduct.numeric.algebra.rational_functions import Form
 
 Answer = TypeVar("Answer")
 # A judge answers from an exact value or a ball, or gives None if the ball is too wide.
@@ -40,13 +40,13 @@ def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
 
 def simplified(real: Real, budget: int = FULL_BITS) -> Form | fmpq:
     # Few queries need the algebra, and the others should not pay for loading it.
-    from exactinduct.numeric.arithmetic.atoms import simplify
+    from exactinduct.numeric.algebra.atoms import simplify
 
     return simplify(real, QUICK_BITS, budget)
 
 
 def _settled(form: Form) -> tuple[fmpz, fmpz]:
-    from exactinduct.numeric.arithmetic.lowest_terms import settle
+    from exactinduct.numeric.algebra.lowest_terms import settle
 
     return settle(form, FULL_BITS)
 

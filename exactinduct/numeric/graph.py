@@ -1,7 +1,7 @@
 """Terms: formulas waiting for an arithmetic.
 
 A formula is ordinary Python over `Real`s. Rationals combine at once; anything else builds a
-`Term`, which names a method of `Arithmetic` and holds its arguments.
+`Term`, which holds an `Operation` and its arguments.
 """
 
 from __future__ import annotations
@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from exactinduct.errors import DomainError
+from exactinduct.errors import DomainError, InputError
+from exactinduct.language import tree
+from exactinduct.numeric.operation import Element, Operation, Write
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 
@@ -21,37 +23,41 @@ class Term:
 
     __slots__ = ("arguments", "operation")
 
-    def __init__(self, operation: str, *arguments: Any) -> None:
-        self.operation = operation
+    def __init__(self, operation: Any, *arguments: Any) -> None:
+        if type(operation) is str:
+            from exactinduct.numeric.arithmetic.approximate import BY_NAME
+
+            operation = BY_NAME[operation]
+        self.operation: Operation = operation
         self.arguments = arguments
 
     def __add__(self, other: Real | int) -> Real:
-        return self if other == 0 else Term("add", self, _real(other))
+        return self if other == 0 else Term(ADD, self, _real(other))
 
     def __radd__(self, other: fmpq | int) -> Real:
         return self + other
 
     def __sub__(self, other: Real | int) -> Real:
-        return self if other == 0 else Term("subtract", self, _real(other))
+        return self if other == 0 else Term(SUBTRACT, self, _real(other))
 
     def __rsub__(self, other: fmpq | int) -> Real:
-        return Term("subtract", _real(other), self)
+        return Term(SUBTRACT, _real(other), self)
 
     def __neg__(self) -> Real:
         return self * -1
 
     def __mul__(self, other: Real | int) -> Real:
         # Zero is not folded in: the other factor may yet prove undefined.
-        return self if other == 1 else Term("multiply", self, _real(other))
+        return self if other == 1 else Term(MULTIPLY, self, _real(other))
 
     def __rmul__(self, other: fmpq | int) -> Real:
         return self * other
 
     def __truediv__(self, other: Real | int) -> Real:
-        return self if other == 1 else Term("divide", self, _real(other))
+        return self if other == 1 else Term(DIVIDE, self, _real(other))
 
     def __rtruediv__(self, other: fmpq | int) -> Real:
-        return Term("divide", _real(other), self)
+        return Term(DIVIDE, _real(other), self)
 
 
 Real = fmpq | Term
@@ -63,7 +69,7 @@ class Linear(Term):
     __slots__ = ()
 
     def __init__(self, coefficients: dict[Hashable, fmpq], constant: fmpq) -> None:
-        super().__init__("linear", coefficients, constant)
+        super().__init__(LINEAR, coefficients, constant)
 
     def __add__(self, other: Real | int) -> Real:
         coefficients, constant = self.arguments
@@ -117,6 +123,54 @@ HOLDS: dict[str, Callable[[Any], bool]] = {
 }
 
 
+class FreeVariableError(InputError):
+    """A number was asked of a formula that still has variables."""
+
+
+def _no_value(arithmetic: Any, coefficients: dict[Hashable, fmpq], constant: fmpq) -> Element:
+    raise FreeVariableError(f"{next(iter(coefficients))} has no value")
+
+
+def _no_sum(arithmetic: Any, *arguments: Any) -> Element:
+    raise FreeVariableError("the sum has a variable with no value")
+
+
+def _given(arithmetic: Any, value: Element, conditions: tuple[Condition, ...]) -> Element:
+    """Conditions are on free variables, so walking them finds the one with no value."""
+    for left, _, right in conditions:
+        arithmetic.value(left - right)
+    return value
+
+
+def _spell_sum(write: Write, body: tuple[Real], index: str, *ends: Real) -> tree.Expression:
+    return tree.Binder("Sum", write(body[0]), index, tuple(map(write, ends)))
+
+
+ADD = Operation(
+    "add",
+    anywhere=lambda arithmetic, *parts: arithmetic.add(*parts),
+    spell=lambda write, *parts: tree.Add(tuple(map(write, parts))),
+)
+SUBTRACT = Operation(
+    "subtract",
+    anywhere=lambda arithmetic, left, right: arithmetic.subtract(left, right),
+    spell=lambda write, left, right: tree.Add((write(left), tree.Negative(write(right)))),
+)
+MULTIPLY = Operation(
+    "multiply",
+    anywhere=lambda arithmetic, left, right: arithmetic.multiply(left, right),
+    spell=lambda write, left, right: tree.Multiply((write(left), write(right))),
+)
+DIVIDE = Operation(
+    "divide",
+    anywhere=lambda arithmetic, top, bottom: arithmetic.divide(top, bottom),
+    spell=lambda write, top, bottom: tree.Multiply((write(top), tree.Reciprocal(write(bottom)))),
+)
+LINEAR = Operation("linear", anywhere=_no_value)
+GIVEN = Operation("given", anywhere=_given, spell=lambda write, value, conditions: write(value))
+OPEN_SUM = Operation("open_sum", anywhere=_no_sum, spell=_spell_sum)
+
+
 def variable(key: Hashable) -> Linear:
     """A free variable. `key` is its name, or a SymPy symbol that prints as its name."""
     return Linear({key: ONE}, ZERO)
@@ -125,14 +179,14 @@ def variable(key: Hashable) -> Linear:
 def given(value: Real, conditions: Iterable[Condition]) -> Real:
     """`value`, valid where the conditions hold."""
     conditions = tuple(conditions)
-    return Term("given", value, conditions) if conditions else value
+    return Term(GIVEN, value, conditions) if conditions else value
 
 
 def divide(numerator: Real, denominator: Real) -> Real:
     if denominator == 0:
         raise DomainError("division by zero")
     if isinstance(denominator, Term):
-        return Quotient("divide", numerator, denominator)
+        return Quotient(DIVIDE, numerator, denominator)
     return numerator / denominator
 
 
@@ -151,7 +205,7 @@ def add_all(parts: Iterable[Real]) -> Real:
             others.append(part)
     if not others:
         return collected
-    total = Term("add", *others) if len(others) > 1 else others[0]
+    total = Term(ADD, *others) if len(others) > 1 else others[0]
     return total + collected if collected else total
 
 
@@ -191,11 +245,11 @@ def variables(value: Real) -> frozenset[Hashable]:
             continue
         seen.add(term)
         pending += term.arguments
-        if term.operation == "linear":
+        if term.operation is LINEAR:
             found.update(term.arguments[0])
-        elif term.operation == "given":
+        elif term.operation is GIVEN:
             pending += (side for left, _, right in term.arguments[1] for side in (left, right))
-        elif term.operation == "open_sum":
+        elif term.operation is OPEN_SUM:
             (body,), index = term.arguments[:2]
             found |= variables(body) - {index}
     return frozenset(found)
@@ -203,10 +257,10 @@ def variables(value: Real) -> frozenset[Hashable]:
 
 def conditions_of(value: Real) -> list[Condition]:
     terms = postorder(value) if isinstance(value, Term) else []
-    return [condition for t in terms if t.operation == "given" for condition in t.arguments[1]]
+    return [condition for t in terms if t.operation is GIVEN for condition in t.arguments[1]]
 
 
-def flatten(value: Real) -> fmpq | list[tuple[type[Term], str, list[Any]]]:
+def flatten(value: Real) -> fmpq | list[tuple[type[Term], Operation, list[Any]]]:
     """A formula as a flat list, which pickles at any depth. A term stands as its position."""
     if isinstance(value, fmpq):
         return value
@@ -217,7 +271,7 @@ def flatten(value: Real) -> fmpq | list[tuple[type[Term], str, list[Any]]]:
     ]
 
 
-def rebuild(flat: fmpq | list[tuple[type[Term], str, list[Any]]]) -> Real:
+def rebuild(flat: fmpq | list[tuple[type[Term], Operation, list[Any]]]) -> Real:
     if isinstance(flat, fmpq):
         return flat
     terms: list[Term] = []

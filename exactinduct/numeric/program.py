@@ -10,6 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from exactinduct.numeric.graph import Linear, Real, Term, conditions_of, postorder, variables
+from exactinduct.numeric.operation import Operation
 
 # (constant + the sum of coefficient * value[position]) / denominator, all in integers.
 _Form = tuple[list[tuple[int, int]], int, int]
@@ -27,7 +28,7 @@ class Program:
         self.slots: list[Any] = []
         self.forms: list[tuple[int, _Form]] = []
         self.constants: list[tuple[int, Term]] = []
-        self.steps: list[tuple[int, str, Any]] = []
+        self.steps: list[tuple[int, Operation, Any]] = []
         slot_of: dict[Term, int] = {}
         varying: set[Term] = set()
         for term in postorder(real):
@@ -102,7 +103,7 @@ class Program:
         for slot, term in self.constants:
             slots[slot] = arithmetic.value(term)
         for slot, operation, fetch in self.steps:
-            slots[slot] = getattr(arithmetic, operation)(*fetch(slots))
+            slots[slot] = arithmetic.apply(operation, *fetch(slots))
         arithmetic.steps += len(self.steps)
         return slots[self.result]
 

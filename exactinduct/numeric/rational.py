@@ -13,6 +13,7 @@ from flint import fmpq, fmpz
 
 from exactinduct.language.latex import number_to_latex
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, Exact
+from exactinduct.numeric.functions import power
 from exactinduct.numeric.rounding import formatted
 
 
@@ -46,7 +47,7 @@ def _floor_divide(x: Any, y: Any) -> Any:
 
 
 def _power(x: Any, y: Any) -> Any:
-    return Exact(FULL_BITS).power(x, y) if isinstance(x, fmpq) else x**y
+    return Exact(FULL_BITS).value(power(x, y)) if isinstance(x, fmpq) else x**y
 
 
 class Rational(numbers.Rational):

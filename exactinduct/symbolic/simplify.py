@@ -9,17 +9,20 @@ from exactinduct.errors import LimitError
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.numeric.arithmetic.atoms import Algebra
-from exactinduct.numeric.arithmetic.base import Element
-from exactinduct.numeric.arithmetic.exact import QUICK_BITS
-from exactinduct.numeric.arithmetic.rational_functions import (
+from exactinduct.numeric.algebra.atoms import Algebra
+from exactinduct.numeric.algebra.rational_functions import (
     CrowdedError,
     Form,
     monomials,
     quotient,
 )
+from exactinduct.numeric.arithmetic.exact import QUICK_BITS
+from exactinduct.numeric.functions.powers import power_tree
 from exactinduct.numeric.graph import (
+    GIVEN,
     HALF,
+    LINEAR,
+    OPEN_SUM,
     ZERO,
     Condition,
     Quotient,
@@ -28,7 +31,8 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
-from exactinduct.symbolic.spell import addition, product, spell, spell_operation
+from exactinduct.numeric.operation import Element
+from exactinduct.symbolic.spell import addition, product, spell
 
 _EXPANDED_BITS = 256
 _MOST_TERMS = 400
@@ -45,21 +49,25 @@ class OpenAlgebra(Algebra):
     def __init__(self, depth: int) -> None:
         super().__init__(_EXPANDED_BITS, 64 * QUICK_BITS)
         self.depth = depth
+        self.identities |= {LINEAR: self._linear, GIVEN: self._given, OPEN_SUM: self._open_sum}
+
+    def sign(self, x: Element) -> int | None:
+        return None if isinstance(x, Form) and variables(x.term()) else super().sign(x)
 
     def is_sure(self, real: Real) -> bool:
         return bool(variables(real)) or super().is_sure(real)
 
-    def linear(self, coefficients: dict[Hashable, fmpq], constant: fmpq) -> Element:
+    def _linear(self, coefficients: dict[Hashable, fmpq], constant: fmpq) -> Element:
         terms = (self.atoms.get(key, variable(key)) * c for key, c in coefficients.items())
         return sum(terms, constant)
 
-    def given(self, value: Element, conditions: tuple[Condition, ...]) -> Element:
+    def _given(self, value: Element, conditions: tuple[Condition, ...]) -> Element:
         return value
 
-    def open_sum(self, body: tuple[Real], index: str, lower: Element, upper: Element) -> Element:
+    def _open_sum(self, body: tuple[Real], index: str, lower: Element, upper: Element) -> Element:
         ends = [end.term() if isinstance(end, Form) else end for end in (lower, upper)]
         key = to_text(tidy(body[0], self.depth + 1)), index, repr((lower, upper))
-        return self.atoms.get(key, Term("open_sum", body, index, *ends))
+        return self.atoms.get(key, Term(OPEN_SUM, body, index, *ends))
 
 
 def tidy(real: Real, depth: int = 0) -> Expression:
@@ -90,13 +98,9 @@ def tidy_with_divisors(real: Real, depth: int = 0) -> tuple[Expression, list[Exp
 
 
 def _spell_atom(atom: Term, depth: int) -> Expression:
-    if atom.operation == "open_sum":
-        (body,), index, lower, upper = atom.arguments
-        return tree.Binder(
-            "Sum", tidy(body, depth), index, (_argument(lower, depth), _argument(upper, depth))
-        )
-    arguments = [_argument(a, depth) if isinstance(a, Real) else a for a in atom.arguments]
-    return spell(atom) if atom.operation == "linear" else spell_operation(atom.operation, arguments)
+    if atom.operation is LINEAR:
+        return spell(atom)
+    return atom.operation.spell(lambda argument: _argument(argument, depth), *atom.arguments)
 
 
 def _argument(real: Real, depth: int) -> Expression:
@@ -195,4 +199,4 @@ def _monomial(scale: fmpq, powers: Counter[Expression]) -> Expression:
 def _power(atom: Expression, exponent: fmpq) -> Expression:
     if atom == _ROOT_PI:
         atom, exponent = tree.Constant("pi"), exponent / 2
-    return atom if exponent == 1 else spell_operation("power", [atom, tree.Number(exponent)])
+    return atom if exponent == 1 else power_tree(atom, tree.Number(exponent))

@@ -3,9 +3,10 @@
 from flint import fmpq, fmpz
 
 from exactinduct.errors import DomainError
+from exactinduct.numeric.algebra.rational_functions import Atoms, Form, monomials, quotient
 from exactinduct.numeric.arithmetic.exact import Exact
-from exactinduct.numeric.arithmetic.rational_functions import Atoms, Form, monomials, quotient
-from exactinduct.numeric.functions import power
+from exactinduct.numeric.functions.gammas import GAMMA_RATIO, exact_product
+from exactinduct.numeric.functions.powers import power
 from exactinduct.numeric.graph import ONE, ZERO, Real
 from exactinduct.numeric.series.gamma_ratios import GammaRatio
 
@@ -27,7 +28,7 @@ def settle(form: Form, budget: int) -> tuple[fmpz, fmpz]:
     ratios = min(choices, key=lambda choice: sum(ratio.bits for ratio, _ in choice.values()))
     exact = Exact(budget)
     in_order = sorted(present, key=lambda m: (ratios[m][0].is_rational, -ratios[m][0].bits))
-    values = {m: exact.gamma_product(ratios[m][0]) * exact.value(ratios[m][1]) for m in in_order}
+    values = {m: exact_product(exact, ratios[m][0]) * exact.value(ratios[m][1]) for m in in_order}
 
     longest = max(present, key=lambda monomial: values[monomial].height_bits())
     a, c = top.pop(longest, ZERO), bottom.pop(longest, ZERO)
@@ -40,7 +41,7 @@ def _parts(atoms: Atoms, exponents: tuple[int, ...]) -> tuple[GammaRatio, Real]:
     gammas = []
     rest: Real = ONE
     for atom, exponent in zip(atoms.terms, exponents, strict=False):
-        if exponent and atom.operation == "gamma_ratio":
+        if exponent and atom.operation is GAMMA_RATIO:
             gammas.append((atom.arguments[0][0], exponent))
         elif exponent:
             rest = rest * power(atom, fmpq(exponent))

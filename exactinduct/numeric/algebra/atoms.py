@@ -1,26 +1,26 @@
 """Exact arithmetic that keeps what is irrational or too long as atoms, so that it can cancel."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from flint import arb, fmpq, fmpz
 
 from exactinduct.errors import DomainError, NotRationalError, UndecidedError
-from exactinduct.numeric import functions
-from exactinduct.numeric.arithmetic.approximate import Root, incomplete_beta
-from exactinduct.numeric.arithmetic.balls import Balls, Precision
-from exactinduct.numeric.arithmetic.base import Element
-from exactinduct.numeric.arithmetic.exact import Exact, TooLargeError
-from exactinduct.numeric.arithmetic.lowest_terms import settle
-from exactinduct.numeric.arithmetic.rational_functions import (
+from exactinduct.numeric.algebra.lowest_terms import settle
+from exactinduct.numeric.algebra.rational_functions import (
     Atoms,
     CrowdedError,
     Form,
     monomials,
     quotient,
 )
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
+from exactinduct.numeric.arithmetic.exact import Exact, TooLargeError
+from exactinduct.numeric.functions.gammas import BINOMIAL, GAMMA, GAMMA_RATIO, RISING, factorial
+from exactinduct.numeric.functions.powers import EXP, LOG, PI, POWER
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, is_integer
-from exactinduct.numeric.series.tails import Tail
+from exactinduct.numeric.operation import Element, Meaning, Operation
 
+_PRECISIONS = (64, 512, 4096)
 _HIGHEST_ROOT = 1000
 _LONGEST_SUM_WITH_ATOMS = 200
 
@@ -36,6 +36,31 @@ class Algebra(Exact):
         self.plain = Exact(expand)
         self.atoms = Atoms()
         self.anchors: list[tuple[Element, Form]] = []
+        # The identities by which atoms of these operations are brought to shared ones.
+        self.identities: dict[Operation, Meaning] = {
+            GAMMA_RATIO: self._gamma_ratio,
+            GAMMA: self._gamma,
+            RISING: self._rising,
+            BINOMIAL: self._binomial,
+            PI.operation: self._pi,
+            POWER: self._power,
+            LOG: self._log,
+            EXP: self._exp,
+        }
+
+    def compute(self, operation: Operation, arguments: tuple[Element, ...]) -> Element:
+        if operation in self.identities:
+            return self.identities[operation](*arguments)
+        if operation.algebra:
+            return operation.algebra(self, *arguments)
+        return self.plain_or_opaque(operation, *arguments)
+
+    def sign(self, x: Element) -> int | None:
+        for bits in _PRECISIONS if isinstance(x, Form) else ():
+            with Precision(bits):
+                if sign := super().sign(Balls(bits).value(x.term())):
+                    return sign
+        return None if isinstance(x, Form) else super().sign(x)
 
     def divide(self, numerator: Element, denominator: Element) -> Element:
         """Atoms may be related in ways unknown here, so a divisor is shown not to vanish."""
@@ -50,32 +75,38 @@ class Algebra(Exact):
 
     def is_sure(self, real: Real) -> bool:
         """Whether balls show the term to be defined."""
-        for bits in (64, 512, 4096):
+        for bits in _PRECISIONS:
             with Precision(bits):
                 if arb(Balls(bits).value(real)).is_finite():
                     return True
         return False
 
-    def opaque(self, operation: str, *arguments: Element) -> Form:
+    def opaque(self, operation: Operation, *arguments: Element) -> Form:
+        """The operation as an atom."""
         term = Term(operation, *(a.term() if isinstance(a, Form) else a for a in arguments))
         if not self.is_sure(term):
             raise UndecidedError(f"cannot tell whether {operation} is defined at its argument")
-        return self.atoms.get((operation, repr(arguments)), term)
+        return self.atoms.get((operation, *map(_key, arguments)), term)
 
-    def _plainly(self, operation: str, *arguments: Element) -> Element:
+    def plain_or_opaque(self, operation: Operation, *arguments: Element) -> Element:
+        has_atoms = any(isinstance(argument, Form) for argument in arguments)
+        plain = None if has_atoms else self._plainly(operation, *arguments)
+        return self.opaque(operation, *arguments) if plain is None else plain
+
+    def _plainly(self, operation: Operation, *arguments: Element) -> Element:
         """The rational result, or None if it is irrational or long."""
         self.plain.repeats = self.repeats
         try:
-            return getattr(self.plain, operation)(*arguments)
+            return self.plain.compute(operation, arguments)
         except NotRationalError:
             return None
         except TooLargeError:
             if self.repeats > _LONGEST_SUM_WITH_ATOMS:
-                return getattr(Exact(self.budget, self.repeats), operation)(*arguments)
+                return Exact(self.budget, self.repeats).compute(operation, arguments)
             return None
 
-    def gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
-        ratio = self._plainly("gamma_ratio", top, bottom)
+    def _gamma_ratio(self, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
+        ratio = self._plainly(GAMMA_RATIO, top, bottom)
         if ratio is None:
             ratio = ONE
             for x in top:
@@ -89,35 +120,35 @@ class Algebra(Exact):
         if abs(x) > self.near:
             near = (a for a, _ in self.anchors if isinstance(a, fmpq) and abs(x - a) <= self.near)
             anchor = next((a for a in near if is_integer(x - a)), x)
-        shift = Exact(self.budget).gamma_ratio([x], [anchor])
+        shift = Exact(self.budget).apply(GAMMA_RATIO, [x], [anchor])
         if anchor == 1:
             return shift
-        atom = self.atoms.get(("gamma", anchor), Term("gamma_ratio", [anchor], []))
+        atom = self.atoms.get(("gamma", anchor), Term(GAMMA_RATIO, [anchor], []))
         if all(atom is not known for _, known in self.anchors):
             self.anchors.append((anchor, atom))
         return atom * shift
 
-    def pi(self) -> Element:
+    def _pi(self) -> Element:
         root = self._rational_gamma(HALF)
         return root * root
 
-    def general_power(self, base: Element, exponent: Element) -> Element:
+    def _power(self, base: Element, exponent: Element) -> Element:
         if isinstance(exponent, Form):
-            return self.opaque("power", base, exponent)
+            return self.opaque(POWER, base, exponent)
         if isinstance(base, Form):
             return self._form_power(base, exponent)
-        plain = self._plainly("general_power", base, exponent)
+        plain = self._plainly(POWER, base, exponent)
         if plain is not None:
             return plain
         if not 1 < exponent.q <= _HIGHEST_ROOT:
-            return self.opaque("power", base, exponent)
+            return self.opaque(POWER, base, exponent)
         product: Element = ONE
         for prime, multiplicity in _factors(base):
             share = exponent * multiplicity
             part = share - share.floor()
-            product *= self.power(prime, share - part)
+            product *= self.apply(POWER, prime, share - part)
             if part:
-                product *= self.power(self.atoms.radical(prime, int(part.q)), fmpq(part.p))
+                product *= self.apply(POWER, self.atoms.radical(prime, int(part.q)), fmpq(part.p))
         return product
 
     def _form_power(self, base: Form, exponent: fmpq) -> Element:
@@ -130,7 +161,7 @@ class Algebra(Exact):
             for bit in f"{count:b}":
                 result = self.multiply(result, result * base if bit == "1" else result)
         except (CrowdedError, TooLargeError):
-            return self.opaque("power", base, exponent)
+            return self.opaque(POWER, base, exponent)
         return result if exponent >= 0 else self.divide(ONE, result)
 
     def _monomial_root(self, base: Form, exponent: fmpq) -> Element:
@@ -140,62 +171,44 @@ class Algebra(Exact):
         degrees = zip(self.atoms.terms, quotient(top, bottom), strict=False)
         powers = [(atom, exponent * degree) for atom, degree in degrees if degree]
         if more or others or not all(_is_positive(atom) and e.q == 1 for atom, e in powers):
-            return self.opaque("power", base, exponent)
-        result = self.power(above / below, exponent)
+            return self.opaque(POWER, base, exponent)
+        result = self.apply(POWER, above / below, exponent)
         for atom, share in powers:
-            result *= self.power(self._rational_gamma(atom.arguments[0][0]), share)
+            result *= self.apply(POWER, self._rational_gamma(atom.arguments[0][0]), share)
         return result
 
-    def general_log(self, x: Element) -> Element:
+    def _log(self, x: Element) -> Element:
         if isinstance(x, Form):
-            return self.opaque("log", x)
-        return sum((self.opaque("log", p) * multiplicity for p, multiplicity in _factors(x)), ZERO)
+            return self.opaque(LOG, x)
+        return sum((self.opaque(LOG, p) * multiplicity for p, multiplicity in _factors(x)), ZERO)
 
-    def general_exp(self, x: Element) -> Element:
+    def _exp(self, x: Element) -> Element:
         if isinstance(x, fmpq) and x.q == 1 and abs(x) < 1000:
-            return self.power(self.opaque("exp", ONE), x)
-        return self.opaque("exp", x)
+            return self.apply(POWER, self.opaque(EXP, ONE), x)
+        return self.opaque(EXP, x)
 
-    def general_gamma(self, x: Form) -> Element:
+    def _gamma(self, x: Form) -> Element:
         for anchor, atom in self.anchors:
             shift = x - anchor
             if is_integer(shift) and abs(shift) <= 20:
-                return self.multiply(atom, self.general_rising(anchor, shift))
-        self.anchors.append((x, self.opaque("gamma", x)))
+                return self.multiply(atom, self._rising(anchor, shift))
+        self.anchors.append((x, self.opaque(GAMMA, x)))
         return self.anchors[-1][1]
 
-    def general_rising(self, x: Element, k: Element) -> Element:
+    def _rising(self, x: Element, k: Element) -> Element:
         if not (is_integer(k) and abs(k) <= 20):
-            return self.opaque("rising", x, k)
+            return self.opaque(RISING, x, k)
         product: Element = ONE
         for offset in range(min(int(k), 0), max(int(k), 0)):
             product *= x + offset
         return product if k >= 0 else self.divide(ONE, product)
 
-    def general_binomial(self, x: Element, k: Element) -> Element:
+    def _binomial(self, x: Element, k: Element) -> Element:
         if not (is_integer(k) and k <= 20):
-            return self.opaque("binomial", x, k)
+            return self.opaque(BINOMIAL, x, k)
         if k < 0:
             return ZERO
-        return self.general_rising(x - k + 1, k) / self.value(functions.factorial(k))
-
-    def tail(self, tail: Tail) -> Element:
-        lengths = [n for n in (tail.length(), tail.complement().length()) if n is not None]
-        if lengths and min(lengths) * tail.term_bits() <= 64 * self.plain.budget:
-            try:
-                return super().tail(tail)
-            except TooLargeError:
-                pass
-        return self.atoms.get(tail, Term("tail", tail))
-
-    def beta_integral(self, a: fmpq, b: fmpq, x: Element) -> Element:
-        if isinstance(x, fmpq):
-            return self.value(incomplete_beta(a, b, x))
-        return self.opaque("beta_integral", a, b, x)
-
-    def root(self, root: Root) -> Element:
-        value = root.rational()
-        return self.atoms.get(root.key, Term("root", root)) if value is None else value
+        return self._rising(x - k + 1, k) / self.value(factorial(k))
 
 
 def simplify(real: Real, expand: int, budget: int) -> Form | fmpq:
@@ -207,8 +220,12 @@ def simplify(real: Real, expand: int, budget: int) -> Form | fmpq:
     return result
 
 
+def _key(argument: Element) -> Hashable:
+    return repr(argument) if isinstance(argument, Form | list) else argument
+
+
 def _is_positive(atom: Term) -> bool:
-    return atom.operation == "gamma_ratio" and bool(atom.arguments[0][0] > 0)
+    return atom.operation is GAMMA_RATIO and bool(atom.arguments[0][0] > 0)
 
 
 def _factors(x: fmpq) -> list[tuple[fmpq, int]]:

@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from exactinduct.errors import DomainError, LimitError
-from exactinduct.numeric.functions import power
+from exactinduct.numeric.functions.powers import POWER, power
 from exactinduct.numeric.graph import ONE, Real, Term, add_all
 
 _ATOMS = 40
@@ -42,7 +42,7 @@ class Atoms:
 
     def radical(self, radicand: fmpq, degree: int) -> Form:
         count = len(self.terms)
-        root = self.get(("root", radicand, degree), Term("power", radicand, fmpq(1, degree)))
+        root = self.get(("root", radicand, degree), Term(POWER, radicand, fmpq(1, degree)))
         if len(self.terms) > count:
             self.relations.append(root.top**degree - radicand)
         return root

@@ -1,0 +1,238 @@
+"""The gamma function, its ratios, and the functions made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx, fmpq, fmpz
+
+from exactinduct.errors import DomainError, brief
+from exactinduct.language import tree
+from exactinduct.numeric.arithmetic.balls import Balls, Precision, within_limit
+from exactinduct.numeric.arithmetic.base import (
+    LARGEST_ARGUMENT_BITS,
+    Approximate,
+    Arithmetic,
+    too_large_argument,
+)
+from exactinduct.numeric.arithmetic.exact import Exact
+from exactinduct.numeric.functions.powers import sign_power
+from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, is_integer, same
+from exactinduct.numeric.operation import Element, Function, Operation, Write, not_rational
+from exactinduct.numeric.series.gamma_ratios import GammaRatio, signed
+
+if TYPE_CHECKING:
+    from exactinduct.numeric.arithmetic.floats import Floats
+
+_ARGUMENT = "an argument of gamma, factorial or binomial"
+# The constants of a prior, such as Γ(1/2), come up in every query.
+_REMEMBERED_BITS = 5
+_SHORT_BINOMIAL = 1024
+
+
+def is_pole(x: Real) -> bool:
+    return isinstance(x, fmpq) and is_integer(x) and x <= 0
+
+
+def _off_poles(x: Real) -> Real:
+    if is_pole(x):
+        raise DomainError(f"gamma has a pole at {brief(x)}")
+    return x
+
+
+def gamma_ratio(top: Iterable[Real], bottom: Iterable[Real]) -> Real:
+    """The product of Γ over `top`, divided by that over `bottom`. No argument may be a pole."""
+    above, below = [], [y for y in bottom if y != ONE]
+    for x in top:
+        if isinstance(x, Linear):
+            x = next((y for y in below if isinstance(y, Linear) and same(x, y)), x)
+        if x in below:
+            below.remove(x)
+        elif x != ONE:
+            above.append(x)
+    for x in above + below:
+        if type(x) is not fmpq:
+            return Term(OPEN_GAMMA_RATIO, len(above), *above, *below)
+    return Term(GAMMA_RATIO, above, below) if above or below else ONE
+
+
+def _exact_ratio(exact: Exact, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> fmpq:
+    return exact_product(exact, GammaRatio(signed(top, bottom), exact.worth_planning))
+
+
+def exact_product(exact: Exact, ratio: GammaRatio) -> fmpq:
+    if not ratio.is_rational:
+        raise not_rational()
+    exact.afford(ratio.bits)
+    return ratio.value()
+
+
+def _ball_ratio(balls: Balls, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> arb:
+    ratio = arb(1)
+    try:
+        for x in top:
+            ratio *= _rational_gamma(x, balls.bits)
+        for y in bottom:
+            ratio /= _rational_gamma(y, balls.bits)
+    finally:
+        ctx.prec = balls.bits
+    return ratio
+
+
+def _rational_gamma(x: fmpq, bits: int) -> arb:
+    """It raises the precision, for Γ(x) loses log2(x log x) bits, and more near a pole."""
+    height = x.height_bits()
+    if height < _REMEMBERED_BITS:
+        return _small_gamma(int(x.p), int(x.q), bits)
+    if height > LARGEST_ARGUMENT_BITS and x.floor().bit_length() > LARGEST_ARGUMENT_BITS:
+        raise too_large_argument(_ARGUMENT)
+    ctx.prec = bits + height + 16
+    return arb.gamma_fmpq(x) if bits > 1000 else arb(x).gamma()
+
+
+@lru_cache(maxsize=1024)
+def _small_gamma(p: int, q: int, bits: int) -> arb:
+    with Precision(bits + 16):
+        return arb.gamma_fmpq(fmpq(p, q))
+
+
+def _float_ratio(floats: Floats, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> Element:
+    height = max(x.height_bits() for x in (*top, *bottom))
+    if height > LARGEST_ARGUMENT_BITS:
+        raise too_large_argument(_ARGUMENT)
+    with floats.context.extraprec(height + height.bit_length()):
+        above, below = ([floats.pair(x)[0] for x in side] for side in (top, bottom))
+        return floats.context.gammaprod(above, below), 0
+
+
+def _spell_ratio(write: Write, top: Sequence[Real], bottom: Sequence[Real]) -> tree.Expression:
+    def product(arguments: Sequence[Real]) -> tree.Expression:
+        parts = tuple(tree.Call("gamma", (write(x),)) for x in arguments) or (write(ONE),)
+        return tree.Multiply(parts) if parts[1:] else parts[0]
+
+    if not bottom:
+        return product(top)
+    return tree.Multiply((product(top), tree.Reciprocal(product(bottom))))
+
+
+# Its two arguments are lists of rationals.
+GAMMA_RATIO = Operation(
+    "gamma_ratio", exact=_exact_ratio, ball=_ball_ratio, mpmath=_float_ratio, spell=_spell_ratio
+)
+
+
+def _open_ratio(arithmetic: Arithmetic, count: int, *arguments: Element) -> Element:
+    for x in arguments:
+        if type(x) is not fmpq or x.p <= 0:
+            break
+    else:
+        return arithmetic.compute(GAMMA_RATIO, (arguments[:count], arguments[count:]))
+    ratio: Element = ONE
+    for position, x in enumerate(arguments):
+        combine = arithmetic.multiply if position < count else arithmetic.divide
+        ratio = combine(ratio, arithmetic.apply(GAMMA, x))
+    return ratio
+
+
+# Its first argument counts those of the numerator, which follow it.
+OPEN_GAMMA_RATIO = Operation(
+    "open_gamma_ratio",
+    anywhere=_open_ratio,
+    spell=lambda write, count, *parts: _spell_ratio(write, parts[:count], parts[count:]),
+)
+
+
+def gamma(x: Real) -> Real:
+    return Term(GAMMA, x) if isinstance(x, Term) else gamma_ratio([_off_poles(x)], [])
+
+
+def _ball_gamma(balls: Balls, x: arb) -> arb:
+    balls.steps += 200
+    return within_limit(x, _ARGUMENT).gamma()
+
+
+def _float_gamma(floats: Floats, x: Element) -> Element:
+    context = floats.context
+    number, lost = floats.bounded(x, _ARGUMENT)
+    if number <= 0 and context.isint(number):
+        return floats.unknown()
+    slope = context.mag(1 + abs(number * context.digamma(number)))
+    return floats.result(context.gamma(number), lost + slope)
+
+
+GAMMA = Function("gamma", conventions=gamma, ball=_ball_gamma, mpmath=_float_gamma)
+
+
+def factorial(n: Real) -> Real:
+    if is_pole(n + 1):
+        raise DomainError(f"factorial({brief(n)}) is undefined")
+    return gamma(n + 1)
+
+
+FACTORIAL = Function("factorial", conventions=factorial)
+
+
+def rising(x: Real, k: Real) -> Real:
+    """Γ(x+k)/Γ(x), which for integer k is continued through the poles."""
+    if isinstance(x, Term) or isinstance(k, Term):
+        return Term(RISING, x, k)
+    if is_pole(x):
+        return sign_power(k) * gamma_ratio([1 - x], [1 - x - k]) if is_pole(x + k) else ZERO
+    return gamma_ratio([_off_poles(x + k)], [x])
+
+
+def _approximate_rising(arithmetic: Approximate, x: Element, k: Element) -> Element:
+    if is_pole(x):
+        # At a pole all depends on whether k is an integer, which only exact arithmetic sees.
+        return arithmetic.unknown()
+    top = arithmetic.apply(GAMMA, arithmetic.add(x, k))
+    return arithmetic.divide(top, arithmetic.apply(GAMMA, x))
+
+
+RISING = Function(
+    "rising",
+    conventions=rising,
+    approximate=_approximate_rising,
+    spell=lambda write, x, k: tree.Call("rf", (write(x), write(k))),
+)
+
+
+def binomial(x: Real, k: Real) -> Real:
+    """x(x-1)...(x-k+1)/k! for integer k, which is 0 for k < 0; otherwise the gamma form."""
+    if isinstance(x, Term) or isinstance(k, Term):
+        return Term(BINOMIAL, x, k)
+    if k.q != 1:
+        rest = x - k + 1
+        top = _off_poles(x + 1)
+        return ZERO if is_pole(rest) else gamma_ratio([top], [k + 1, rest])
+    if k < 0 or (x.q == 1 and 0 <= x < k):
+        return ZERO
+    if is_pole(x + 1):
+        return sign_power(k) * binomial(k - x - 1, k)
+    if x.q == 1 and x <= _SHORT_BINOMIAL:
+        return fmpq(fmpz.bin_uiui(int(x.p), int(k.p)))
+    return gamma_ratio([x + 1], [k + 1, x - k + 1])
+
+
+def _approximate_binomial(arithmetic: Approximate, x: Element, k: Element) -> Element:
+    if is_integer(k) and k < 0:
+        return arithmetic.multiply(x, ZERO)
+    falling = _approximate_rising(arithmetic, arithmetic.add(arithmetic.subtract(x, k), ONE), k)
+    return arithmetic.divide(falling, arithmetic.apply(GAMMA, arithmetic.add(k, ONE)))
+
+
+BINOMIAL = Function("binomial", conventions=binomial, approximate=_approximate_binomial)
+
+
+def is_zero(k: Real) -> Real:
+    """1 where the integer k is 0, and 0 elsewhere."""
+    if isinstance(k, fmpq):
+        return ZERO if k else ONE
+    return binomial(ZERO, k)
+
+
+def is_natural(k: Real) -> Real:
+    """1 where the integer k is at least 0, and 0 elsewhere."""
+    return binomial(k, k)
