@@ -3,8 +3,10 @@
 import argparse
 import json
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
@@ -32,7 +34,14 @@ def add_proof_options(parser: argparse.ArgumentParser) -> None:
     """The options that `prove` and `sum` share."""
     add = parser.add_argument
     add("--where", action="append", default=[], help='conditions, such as "0 <= n <= N, a > 0"')
-    add("--real", action="append", default=[], metavar="a,b", help="the others are integers")
+    add("--integer", action="append", default=[], metavar="a,b", help="variables that are whole")
+    add(
+        "--real",
+        action="append",
+        default=[],
+        metavar="a,b",
+        help="variables that are real (default: all but n, N and those that must be whole)",
+    )
     add(
         "--timeout",
         type=float,
@@ -50,14 +59,15 @@ def add_proof_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
 
 
-def proof_options(arguments: argparse.Namespace) -> tuple[str, str, float]:
-    return ", ".join(arguments.where).strip(), ",".join(arguments.real), arguments.timeout
+def proof_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    where = ", ".join(arguments.where).strip()
+    return {"where": where} | {key: vars(arguments)[key] for key in ("real", "integer", "timeout")}
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.claim.lower().endswith(".toml") or os.path.isdir(arguments.claim):
         return _run_file(arguments)
-    result = prove(arguments.claim.strip(), *proof_options(arguments))
+    result = prove(arguments.claim.strip(), **proof_options(arguments))
     save(result, arguments.certificate)
     show(result, str(result), result.as_json(), arguments)
     return status_of([result])
@@ -66,6 +76,11 @@ def run(arguments: argparse.Namespace) -> int:
 def save(result: Result, path: Path | None) -> None:
     if path and (text := result.certificate_text()):
         write_text(path, text)
+    elif path and result:
+        print(
+            f"exactinduct: {path} was not written: only a kernel proof has a certificate",
+            file=sys.stderr,
+        )
 
 
 def show(
@@ -76,7 +91,9 @@ def show(
     elif arguments.explain == "latex":
         print(result.latex())
     else:
-        print(f"{summary}\n\n{result.explain()}" if arguments.explain and result else summary)
+        print(
+            f"{summary}\n\n{result.explain()}" if arguments.explain and result.outline else summary
+        )
 
 
 def status_of(results: Iterable[Result]) -> int:
@@ -93,8 +110,8 @@ def _explanation(result: Result, style: str | None) -> dict[str, str]:
 
 
 def _run_file(arguments: argparse.Namespace) -> int:
-    if arguments.where or arguments.real:
-        raise InputError("in a claims file, each claim has its own where and real")
+    if arguments.where or arguments.real or arguments.integer:
+        raise InputError("in a claims file, each claim has its own where, integer and real")
     results = {}
     for name, result in prove_each(arguments.claim, arguments.timeout):
         results[name] = result
@@ -104,13 +121,13 @@ def _run_file(arguments: argparse.Namespace) -> int:
             )
             save(result, path)
         if not arguments.json:
-            show(result, f"{name}: {'proved' if result else result}", {}, arguments)
+            summary = result.with_sorts("proved") if result.certificate else str(result)
+            show(result, f"{name}: {summary}", {}, arguments)
     if arguments.json:
         rows = [
             {"name": name} | result.as_json() | _explanation(result, arguments.explain)
             for name, result in results.items()
         ]
-        order = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNDECIDED, Verdict.PROVED)
-        worst = min((result.verdict for result in results.values()), key=order.index)
+        worst = Verdict.worst(result.verdict for result in results.values())
         print(json.dumps({"verdict": worst, "claims": rows}))
     return status_of(results.values())

@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    found = find_sum(arguments.expression, *proof_options(arguments))
+    found = find_sum(arguments.expression, **proof_options(arguments))
     save(found.result, arguments.certificate)
     show(found.result, str(found), found.as_json(), arguments)
     return status_of([found.result])

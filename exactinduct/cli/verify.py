@@ -4,7 +4,7 @@ import argparse
 import json
 
 from exactinduct.cli.status import DONE, WRONG
-from exactinduct.prover.output.verify import Verification, verify_each
+from exactinduct.prover.output.verify import verify_each
 
 EXAMPLE = """
 exactinduct verify proofs
@@ -28,20 +28,11 @@ def run(arguments: argparse.Namespace) -> int:
     for check in verify_each(*arguments.paths):
         checks.append(check)
         if not arguments.json and not (check and arguments.quiet):
-            print(_described(check))
-    rejected = [{"path": str(c.path), "problem": c.problem} for c in checks if not c]
-    count = len(checks) - len(rejected)
-    summary = f"{count} verified, {len(rejected)} rejected"
-    print(json.dumps({"verified": count, "rejected": rejected}) if arguments.json else summary)
+            print(check)
+    rejected = [check.as_json() for check in checks if not check]
+    verified = [check.as_json() for check in checks if check]
+    if arguments.json:
+        print(json.dumps({"verified": len(verified), "statements": verified, "rejected": rejected}))
+    else:
+        print(f"{len(verified)} verified, {len(rejected)} rejected")
     return WRONG if rejected else DONE
-
-
-def _described(check: Verification) -> str:
-    """The whole statement that was checked: its definitions and real variables are part of it."""
-    if (statement := check.statement) is None:
-        return f"REJECTED {check.path}: {check.problem}"
-    parts = [statement.claim]
-    parts += [f"for {statement.where}"] * bool(statement.where.strip())
-    parts += [f"real {', '.join(statement.reals)}"] * bool(statement.reals)
-    parts += [f"{head} = {body}" for head, body in statement.definitions.items()]
-    return f"verified {check.path}\n  " + " ".join("; ".join(parts).split())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -21,7 +21,8 @@ from exactinduct.kernel.work import OutOfTimeError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse
 from exactinduct.language.text import relations_to_text, to_text
-from exactinduct.prover.api import Session, deadline_after, statement_of
+from exactinduct.prover.api import deadline_after, only_whole, read_claim, readings
+from exactinduct.prover.claim import Claim, Names, restated
 from exactinduct.prover.core.polynomials import (
     algebra_of,
     as_vectors,
@@ -33,6 +34,7 @@ from exactinduct.prover.core.polynomials import (
 from exactinduct.prover.core.proof import Proof, StuckError
 from exactinduct.prover.core.regions import is_integral, shadow
 from exactinduct.prover.core.search import Search
+from exactinduct.prover.decision import decide
 from exactinduct.prover.output.display import condition_of, public_tree, readable
 from exactinduct.prover.result import Result, Verdict
 from exactinduct.prover.summation.recurrences import back
@@ -45,6 +47,8 @@ from exactinduct.prover.tactics.induction import lowered
 _LARGEST_ORDER = 5
 # The share of the time that is kept to see whether the sum is undefined somewhere.
 _SPARE = 0.15
+# The share of what is left for a search that may be made again for whole values.
+_WIDER = 0.7
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,12 +64,15 @@ class Summation:
     definition: str | None
     result: Result
 
+    def __bool__(self) -> bool:
+        return self.formula is not None
+
     def __str__(self) -> str:
         if not self.formula:
             return str(self.result)
-        lines = [self.formula, *([f"where {self.definition}"] * bool(self.definition))]
+        lines = [self.formula, *([f"where {self.definition}"] if self.definition else [])]
         proved = f"proved for {self.conditions}" if self.conditions else "proved"
-        return "\n".join([*lines, proved])
+        return "\n".join([*lines, self.result.with_sorts(proved)])
 
     __repr__ = __str__
 
@@ -77,38 +84,74 @@ class Summation:
 def find_sum(
     expression: Any,
     where: Any = "",
-    real: Iterable[Any] | str = (),
+    real: Names = (),
     timeout: float = limits.PROOF_SECONDS,
     definitions: Mapping[str, str] | None = None,
+    *,
+    integer: Names = (),
 ) -> Summation:
-    """The closed form of an expression with sums, or else a recurrence, with a checked proof."""
+    """The closed form of an expression with sums, or else a recurrence, with a checked proof.
+
+    Variables are whole or real as in `prove`. The answer is true if a formula was found.
+
+    >>> find_sum("Sum(k*binomial(n, k), (k, 0, n))", "n >= 0")
+    n*2**(n - 1)
+    proved for n >= 0 (whole n)
+    """
+    deadline = deadline_after(timeout)
     if isinstance(expression, str):
         expression = to_text(_parsed(expression, definitions))
-    given = statement_of([expression, "0"], where, real, definitions)
-    text = given.claim.removesuffix(" == (0)")[1:-1]
-    deadline = deadline_after(timeout)
-    search = Search(deadline - timeout * _SPARE)
-    reason = "the search found neither a closed form nor a recurrence"
-    try:
-        goal = given.goal(given.links[0], search.budget)
-        for kind, formula, head, extra in _proposals(search, goal, given):
-            claim = formula if head else f"{text} == {formula}"
-            named = given.definitions | ({head: text} if head else {})
-            if result := _proved(claim, given, named, extra, search.budget.deadline):
-                return Summation(kind, formula, result.where, head and f"{head} = {text}", result)
-    except OutOfTimeError:
-        reason = "the time ran out before a closed form or a recurrence was proved"
-    except (ExactInductError, RecursionError) as error:
-        reason = str(error)
-    itself = Statement(f"{text} == {text}", given.where, given.reals, given.definitions)
-    result = Session().prove(itself, timeout * _SPARE)
+    claim = read_claim([expression, "0"], where, real, integer, definitions)
+    given, last = claim.statement, deadline - timeout * _SPARE
+    text, reasons = given.claim.removesuffix(" == (0)")[1:-1], []
+    for whole, statement in readings(claim):
+        share = 1 if whole == claim.open else _WIDER
+        found = _found(text, statement, monotonic() + (last - monotonic()) * share)
+        if isinstance(found, str):
+            reasons.append(found)
+        elif not whole:
+            return found
+        else:
+            return _narrower(found, claim, whole, (deadline - monotonic()) / 2)
+    result = decide(restated(given, f"{text} == {text}"), timeout * _SPARE, glance=True).result
     if result.verdict != Verdict.UNDEFINED:
-        result = Result(text, given.where, given.reals, Verdict.UNDECIDED, reason)
+        result = replace(Result.about(given, Verdict.UNDECIDED, reasons[0]), claim=text)
     return Summation(None, None, given.where, None, result)
 
 
 def _parsed(text: str, definitions: Mapping[str, str] | None) -> tree.Expression:
     return parse(text, Statement("0 == 0", "", (), definitions or {}).functions)
+
+
+def _found(text: str, given: Statement, deadline: float) -> Summation | str:
+    """A proved formula, or why there is none."""
+    search = Search(deadline)
+    try:
+        goal = given.goal(given.links[0], search.budget)
+        for kind, formula, head, extra in _proposals(search, goal, given):
+            claim = formula if head else f"{text} == {formula}"
+            if result := _proved(claim, given, {head: text} if head else {}, extra, deadline):
+                return Summation(kind, formula, result.where, head and f"{head} = {text}", result)
+    except OutOfTimeError:
+        return "the time ran out before a closed form or a recurrence was proved"
+    except (ExactInductError, RecursionError) as error:
+        return str(error)
+    return "the search found neither a closed form nor a recurrence"
+
+
+def _narrower(found: Summation, claim: Claim, whole: frozenset[str], seconds: float) -> Summation:
+    """A formula for whole values of some undeclared variables, tried for their real ones."""
+    proof, reals = found.result, claim.statement.reals
+    definitions = proof.certificate["definitions"] if proof.certificate else {}
+    wide = Statement(proof.claim, proof.where, reals, definitions)
+    decision = decide(wide, seconds, glance=True)
+    if decision.result.verdict == Verdict.PROVED:
+        return replace(found, result=decision.result)
+    if whole == claim.tops and decision.point is None:
+        return found
+    result = only_whole(decision.result, proof)
+    result = replace(result, reason=f"{proof.claim} is {result.reason}")
+    return Summation(None, None, claim.statement.where, None, result)
 
 
 def _proposals(
@@ -209,10 +252,9 @@ def _proved(
 
     def attempt(conditions: Iterable[Condition], *more: str) -> Result:
         texts = (relations_to_text([condition_of(*condition)]) for condition in conditions)
-        where = ", ".join(filter(None, (given.where.strip(" ,"), *texts, *more)))
         if (left := deadline - monotonic()) <= 0:
             raise OutOfTimeError
-        return Session().prove(Statement(claim, where, given.reals, named), left / 2)
+        return decide(restated(given, claim, (*texts, *more), named), left / 2, glance=True).result
 
     if best := attempt([]):
         return best

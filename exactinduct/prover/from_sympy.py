@@ -1,49 +1,97 @@
 """Claims given as SymPy objects, or as lists of steps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from exactinduct.errors import InputError
-from exactinduct.kernel.scope import Scope
+from exactinduct.errors import ExactInductError, InputError
+from exactinduct.evaluation.evaluate import to_tree
+from exactinduct.kernel.scope import INTEGER, REAL, Scope
 from exactinduct.kernel.signs import NONNEGATIVE
-from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import Term, sums_in
+from exactinduct.kernel.terms import variable
 from exactinduct.kernel.work import Budget
+from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.prover.output.display import public_tree
-from exactinduct.prover.summation.summands import opened
+from exactinduct.prover.claim import Claim, Names, chain_of, names_of
+from exactinduct.prover.refutation.candidates import as_linear, region_of
 
-# What a symbol's own assumptions say, strongest first.
-_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+# What a symbol's own assumptions say of its sign, strongest first.
+_SIGNS = {
+    "zero": "==",
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
+# A proof for all reals covers the rationals, and every counterexample is rational.
+_HONOURED = (*_SIGNS, "integer", "rational")
+# Of the many facts that follow from one assumption, these are the likeliest to be that one.
+_STATED = {"commutative": False, "imaginary": True, "prime": True, "odd": True, "even": True}
+_STATED |= {"irrational": True, "real": False, "rational": False, "integer": False}
 
 
-def statement_from_sympy(
-    claim: Any, where: Any, real: Sequence[str], definitions: Mapping[str, str]
-) -> Statement:
-    """A symbol's sign joins the conditions, and one that is real but no integer is real.
+def claim_from_sympy(
+    claim: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
+) -> Claim:
+    """SymPy has used the symbols' assumptions to build the expression, so each must be kept.
 
-    SymPy has already used those assumptions when it built the expression.
+    A sign joins the conditions, an integer is whole, and any other real is real.
     """
     is_chain = isinstance(claim, list | tuple)
     parts = [*(claim if is_chain else [claim]), *_conjuncts(where)]
-    foreign = [part for part in parts if not isinstance(part, str)]
-    symbols = sorted({s for part in foreign for s in getattr(part, "free_symbols", ())}, key=str)
+    foreign = [part for part in parts if hasattr(part, "free_symbols")]
+    text = chain_of(f"({_text(step)})" for step in claim) if is_chain else _relation(claim)
     conditions = [_relation(part) for part in _conjuncts(where)]
-    for symbol in symbols:
-        signs = (sign for name, sign in _ASSUMPTIONS.items() if getattr(symbol, f"is_{name}"))
-        if sign := next(signs, None):
-            conditions.append(f"{_text(symbol)} {sign} 0")
-    reals = [*real, *(_text(s) for s in symbols if s.is_real and not s.is_integer)]
-    text = " == ".join(f"({_text(step)})" for step in claim) if is_chain else _relation(claim)
-    statement = Statement(text, ", ".join(filter(None, conditions)), reals, definitions)
-    scope = statement.scope(Budget())
+    real, integer = names_of(real), names_of(integer)
+    for symbol, is_free in _symbols(foreign):
+        name = _text(symbol)
+        if symbol.is_integer:
+            integer.append(name)
+        elif symbol.is_real and name not in integer:
+            real.append(name)
+        signs = (sign for fact, sign in _SIGNS.items() if getattr(symbol, f"is_{fact}"))
+        if is_free and (sign := next(signs, None)):
+            conditions.append(f"{name} {sign} 0")
+    found = Claim(text, ", ".join(filter(None, conditions)), real, integer, definitions)
+    scope = region_of(found.statement, Budget())
     for part in foreign:
-        for side in part.args if getattr(part, "is_Relational", False) else [part]:
-            if hasattr(side, "atoms") and "Sum(" in _text(side):
-                _require_forward(to_term(_tree(side)), scope)
-    return statement
+        for side in part.args if part.is_Relational else [part]:
+            _require_forward(_tree(side), scope)
+    return found
+
+
+def _symbols(expressions: list[Any]) -> Iterator[tuple[Any, bool]]:
+    """The free symbols, and the indices of limits, whose sorts are not fixed as a sum's is."""
+    if not expressions:
+        return
+    import sympy
+
+    free = set[Any]().union(*(part.free_symbols for part in expressions))
+    indices = {limit.args[1] for part in expressions for limit in part.atoms(sympy.Limit)}
+    seen: dict[str, Any] = {}
+    for symbol in sorted({s for part in expressions for s in part.atoms(sympy.Symbol)}, key=str):
+        if seen.setdefault(name := _text(symbol), symbol) != symbol:
+            raise InputError(f"two different SymPy symbols are named {name}; use one for both")
+        if symbol in free or symbol in indices:
+            _require_honoured(symbol, sympy)
+            yield symbol, symbol in free
+
+
+def _require_honoured(symbol: Any, sympy: Any) -> None:
+    facts = symbol.assumptions0
+    kept = {fact: True for fact in _HONOURED if facts.get(fact)}
+    implied = sympy.Symbol("x", real=True, **kept).assumptions0
+    if lost := [f for f in (*_STATED, *facts) if f in facts and implied.get(f) != facts[f]]:
+        fact = next((f for f in lost if _STATED.get(f) == facts[f]), min(lost, key=len))
+        raise InputError(
+            f"the symbol {symbol} has {fact}={facts[fact]}, which cannot be kept. A symbol may be "
+            "real or an integer, with a sign; write 2*m + 1 for an odd number"
+        )
+    if facts.get("complex") and not facts.get("real"):
+        raise InputError(f"the symbol {symbol} is complex; a symbol may be real or an integer")
 
 
 def _conjuncts(where: Any) -> Iterator[Any]:
@@ -67,8 +115,6 @@ def _relation(relation: Any) -> str:
 
 
 def _tree(expression: Any) -> Expression:
-    from exactinduct.evaluation.evaluate import to_tree
-
     return to_tree(str(expression) if type(expression) is int else expression)
 
 
@@ -76,13 +122,35 @@ def _text(expression: Any) -> str:
     return expression if isinstance(expression, str) else to_text(_tree(expression))
 
 
-def _require_forward(term: Term, scope: Scope) -> None:
-    for total in sums_in(term):
-        if not scope.holds(total.upper - total.lower + 1, NONNEGATIVE):
-            lower, upper = (to_text(public_tree(end)) for end in (total.lower, total.upper))
+def _require_forward(node: Expression, scope: Scope) -> None:
+    """SymPy gives a reversed sum or product a value of its own, so none may be reversed."""
+    if not isinstance(node, tree.Binder):
+        for child in tree.children(node):
+            _require_forward(child, scope)
+        return
+    for end in node.bounds:
+        _require_forward(end, scope)
+    index, is_discrete = scope.fresh(node.index), node.kind in ("Sum", "Product")
+    inner = Scope(
+        {**scope.sorts, index: INTEGER if is_discrete else REAL}, scope.conditions, scope.budget
+    )
+    if is_discrete:
+        if not _is_forward(*node.bounds, scope=scope):
+            lower, upper = map(to_text, node.bounds)
             raise InputError(
-                f"a sum from {lower} to {upper} may have reversed limits. SymPy then negates the "
-                f"terms between them, where exactinduct's sum is 0: add {upper} >= {lower} to "
-                "the conditions, or give the claim as text"
+                f"a {node.kind.lower()} from {lower} to {upper} may have reversed limits. SymPy "
+                "then inverts the terms between them, where exactinduct has no terms: add "
+                f"{upper} >= {lower} to the conditions, or give the claim as text"
             )
-        _require_forward(*opened(total, scope)[1:])
+        for form, side in zip(map(as_linear, node.bounds), (1, -1), strict=True):
+            if form is not None:
+                inner = inner.given(((variable(index) - form) * side, NONNEGATIVE))
+    _require_forward(tree.substitute(node.body, {node.index: tree.Variable(index)}), inner)
+
+
+def _is_forward(lower: Expression, upper: Expression, *, scope: Scope) -> bool:
+    if upper == tree.INFINITY or lower == tree.Negative(tree.INFINITY):
+        return True
+    with suppress(ExactInductError):
+        return scope.holds(to_term(upper) - to_term(lower) + 1, NONNEGATIVE)
+    return False

@@ -7,15 +7,24 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from exactinduct.kernel.statement import Statement
 from exactinduct.prover.output.certificate import certificate_text
 from exactinduct.prover.output.explain import Line, as_latex, as_text
+from exactinduct.prover.output.variables import sorts_in_words, variables_of
 
 
 class Verdict(StrEnum):
-    PROVED = "proved"
+    """From the worst to the best."""
+
     REFUTED = "refuted"
     UNDEFINED = "undefined"
     UNDECIDED = "undecided"
+    COMPUTED = "computed"
+    PROVED = "proved"
+
+    @classmethod
+    def worst(cls, verdicts: Iterable[Verdict]) -> Verdict:
+        return min(verdicts, key=list(cls).index)
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -25,24 +34,36 @@ class Verdict(StrEnum):
 class Result:
     """The verdict on a claim, with its evidence.
 
+    `integer` and `real` name the whole and the real variables, and `sorts` says so in words.
     `counterexample` is a point at which the claim is false or undefined, and `sides` holds both
     values at a false one. `holds_for` is a further condition under which the kernel proved it.
-    For a derivation, `steps` has each comparison with its verdict, and `step` counts from 1 to
-    the first that fails.
+    `evidence` is what trials at points showed of an undecided claim. For a derivation, `steps`
+    has each comparison with its verdict, and `step` counts from 1 to the first that fails.
     """
 
     claim: str
     where: str
+    integer: tuple[str, ...]
     real: tuple[str, ...]
+    sorts: str
     verdict: Verdict
     reason: str
     counterexample: dict[str, str] | None = field(default=None, hash=False)
     sides: tuple[str, str] | None = None
     holds_for: str | None = None
+    evidence: str | None = None
     step: int | None = None
     steps: tuple[tuple[str, Verdict], ...] = ()
     certificate: Mapping[str, Any] | None = field(default=None, hash=False)
     outline: Iterable[Line] = field(default=(), compare=False)
+
+    @classmethod
+    def about(cls, statement: Statement, verdict: Verdict, reason: str, **fields: Any) -> Result:
+        claim, where, sorts = statement.claim, statement.where, sorts_in_words(statement)
+        return cls(claim, where, *variables_of(statement), sorts, verdict, reason, **fields)
+
+    def with_sorts(self, line: str) -> str:
+        return f"{line} ({self.sorts})" if self.sorts else line
 
     def explain(self) -> str:
         """The proof in words, or the reason why there is none."""
@@ -50,7 +71,7 @@ class Result:
 
     def latex(self) -> str:
         """The same for an appendix. It needs amsmath."""
-        return as_latex(self.outline or (Line(0, f"{self.verdict.title()}: {self.reason}."),))
+        return as_latex(self.outline or (Line(0, line) for line in str(self).splitlines()))
 
     def certificate_text(self) -> str | None:
         """The JSON that `exactinduct verify` reads."""
@@ -61,11 +82,13 @@ class Result:
             "verdict": self.verdict.value,
             "claim": self.claim,
             "where": self.where,
+            "integer": list(self.integer),
             "real": list(self.real),
             "reason": self.reason,
             "counterexample": self.counterexample,
             "sides": self.sides and dict(zip(("left", "right"), self.sides, strict=True)),
             "holds_for": self.holds_for,
+            "evidence": self.evidence,
             "step": self.step,
             "steps": [{"claim": text, "verdict": v.value} for text, v in self.steps] or None,
         }
@@ -73,11 +96,12 @@ class Result:
 
     def __bool__(self) -> bool:
         """So that `assert prove(...)` means what it seems to."""
-        return self.verdict == Verdict.PROVED
+        return self.verdict in (Verdict.PROVED, Verdict.COMPUTED)
 
     def __str__(self) -> str:
-        lines = [f"{self.verdict}: {self.reason}"]
+        lines = [self.with_sorts(f"{self.verdict}: {self.reason}")]
         lines += [f"  step {n} {v}: {text}" for n, (text, v) in enumerate(self.steps, 1)]
-        return "\n".join(lines + [f"true for {self.holds_for}"] * bool(self.holds_for))
+        notes = {"true for": self.holds_for, "evidence:": self.evidence}
+        return "\n".join(lines + [f"{start} {text}" for start, text in notes.items() if text])
 
     __repr__ = __str__

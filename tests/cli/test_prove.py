@@ -15,7 +15,9 @@ BROAD = "Sum(binomial(R,r)*binomial(N-R,n-r), (R,r,N-n+r)) == binomial(N+1,n+1)"
         (("x**2 >= x", "--where", "2*x == 1", "--real", "x"), 1, "refuted", {"x": "1/2"}),
         (("n/n == 1",), 1, "undefined", {"n": "0"}),
         (("-n <= 0", "--where", "n >= 0", "--where", "n < 9"), 0, "proved", None),
-        (("exp(n) > 0", "--where", "0 <= n <= 3"), 3, "undecided", None),
+        (("mode(uniform, 0, n, 9) == 0", "--where", "1 <= n <= 3"), 0, "computed", None),
+        (("x**2 >= x",), 3, "undecided", {"x": "1/2"}),
+        (("x**2 >= x", "--integer", "x"), 0, "proved", None),
     ],
 )
 def test_verdicts_and_statuses(cli, words, status, verdict, point):
@@ -37,6 +39,10 @@ def test_verdicts_and_statuses(cli, words, status, verdict, point):
         ("n == n", "--where", "n"),
         ("n == n", "--timeout", "0"),
         ("missing.toml",),
+        ("x**2 >= x", "--real", "X"),
+        ("x**2 >= x", "--real", "a;b"),
+        ("x**2 >= x", "--integer", "y"),
+        ("x**2 >= x", "--integer", "x", "--real", "x"),
     ],
 )
 def test_bad_input(cli, words):

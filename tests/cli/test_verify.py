@@ -60,3 +60,20 @@ def test_a_file_that_is_no_certificate_is_rejected(cli, tmp_path, content):
 def test_nothing_to_verify_does_not_pass(cli, tmp_path):
     assert cli("verify", tmp_path).status == 2
     assert cli("verify", tmp_path / "missing").status == 2
+
+
+def test_json_shows_each_statement_with_its_sorts(cli, repository):
+    (shown,) = cli("verify", repository / "proofs/model/beta-law.json", "--json").json()[
+        "statements"
+    ]
+    assert shown["claim"].startswith("law(beta(a, b)")
+    assert (shown["integer"], shown["real"]) == (["N", "n"], ["a", "b"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="such names cannot be made there")
+def test_a_file_name_cannot_forge_a_line(cli, tmp_path, broad):
+    (tmp_path / "a\n  1 == 2\x1b[8m\u202e.json").write_text(json.dumps(broad), "utf-8")
+    (tmp_path / "b\nverified c.json").write_text("{}", "utf-8")
+    lines = cli("verify", tmp_path).out.splitlines()
+    assert [line.split()[0][:3] for line in lines] == ["ver", "Sum", "REJ", "1"]
+    assert all(map(str.isprintable, lines)) and r"a\n  1 == 2\x1b[8m\u202e" in lines[0]

@@ -32,23 +32,16 @@ def test_the_first_wrong_step_is_named_even_if_the_ends_agree():
     assert result.reason.startswith("step 2")
 
 
-def test_variables_are_integers_unless_named():
-    assert prove("x**2 >= x")
-    assert prove("x**2 >= x", real="x").verdict == "refuted"
-
-
 @pytest.mark.parametrize(
     ("claim", "where", "words"),
     [
-        ("log(n) < n", "n >= 1", "log"),
-        ("quantile(uniform, 1/2, 0, 0, N) <= N", "0 <= N <= 5", "quantile"),
-        ("Sum(1/2**k, (k,0,inf)) == 2", "", "inf"),
+        ("quantile(uniform, 1/2, 0, 0, N) <= N", "N >= 0", "quantile"),
         ("n == n + 1", "n > 1, n < 2", "no point"),
-        ("Sum(k, (k,0,n**2)) >= 0", "0 <= n <= 5", "linear"),
+        ("Sum(k, (k,0,n**2)) >= 0", "n >= 0", "linear"),
     ],
 )
 def test_undecided_says_why(claim, where, words):
-    result = prove(claim, where)
+    result = prove(claim, where, timeout=3)
     assert result.verdict == "undecided" and words in result.reason
     assert not result and result.certificate is None
 
@@ -120,13 +113,13 @@ def test_a_false_lemma_is_not_used(tmp_path):
     ("text", "words"),
     [
         ("", "no \\[\\[claim"),
-        ("claim = 3", "begin each claim"),
+        ("claim = 3", "start each claim"),
         ("[[claim]\n", "line 1"),
         ('[[claim]]\nclaim = "1 == 1"\nwere = "n > 0"', "did you mean where"),
         ('[[claim]]\nname = "../x"\nclaim = "1 == 1"', "a name may hold"),
         ('[[claim]]\nname = "a"\nclaim = "1 == 1"\n' * 2, "used twice"),
         ('[[claim]]\nclaim = "g(1) == 1"', "claim-1: unknown function"),
-        ("[[claim]]\nclaim = 1", "strings"),
+        ("[[claim]]\nclaim = true", "claim must be text"),
         ('[definitions]\n"f(y)" = "f(y)"\n[[claim]]\nclaim = "1 == 1"', "unknown function"),
         ('[definitions]\n"f(y)" = "y + z"\n[[claim]]\nclaim = "1 == 1"', "z must be in both"),
     ],

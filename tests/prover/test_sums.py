@@ -33,7 +33,7 @@ from exactinduct import find_sum
     ],
 )
 def test_closed_form(expression, where, formula, conditions):
-    found = find_sum(expression, where, "a,x", timeout=120)
+    found = find_sum(expression, where, timeout=120)
     assert (found.kind, found.formula, found.conditions) == ("closed form", formula, conditions)
     assert_right(found.result)
 
@@ -49,7 +49,7 @@ def test_recurrence(term, order):
 
 def test_an_undefined_sum_gets_a_point():
     found = find_sum("Sum(1/(k-2), (k,0,n))", "n >= 0", timeout=120)
-    assert (found.formula, found.result.verdict) == (None, "undefined")
+    assert (bool(found), found.formula, found.result.verdict) == (False, None, "undefined")
     assert int(found.result.counterexample["n"]) >= 2
 
 
@@ -57,7 +57,7 @@ def test_whatever_is_found_for_random_sums_is_true():
     generator, kinds = random.Random(7), []
     for _ in range(30):
         where = generator.choice(("n >= 0, m >= 0", "0 <= m <= n", "n >= 1, m >= 1, x > 0"))
-        found = find_sum(random_sum(generator), where, "x", timeout=0.6)
+        found = find_sum(random_sum(generator), where, timeout=0.6, integer="m" * ("m" in where))
         if found.kind:
             assert_right(found.result, found.result.certificate["definitions"], count=12)
         kinds.append(found.kind)

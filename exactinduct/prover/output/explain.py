@@ -18,6 +18,7 @@ from exactinduct.prover.core.proof import Hole, Step, Theorem
 from exactinduct.prover.core.regions import linear, tightened
 from exactinduct.prover.output.certificate import theorems_of
 from exactinduct.prover.output.display import condition_of, public_tree, readable
+from exactinduct.prover.output.variables import variables_of
 from exactinduct.prover.summation.recurrences import Recurrence
 
 Formula = Expression | tuple[Relation, ...]
@@ -63,8 +64,9 @@ def _outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Li
     where = parse_relations(statement.where, statement.functions)
     claim = parse_relations(statement.claim, statement.functions)
     lines.append(_heading("Claim", where, claim))
-    if statement.reals:
-        lines.append(_names("Real variables: ", statement.reals, ". The others are integers."))
+    for sort, names in zip(("Whole", "Real"), variables_of(statement), strict=True):
+        if names:
+            lines.append(_names(f"{sort} variables: ", names, "."))
     for place, steps in enumerate(proofs, 1):
         lines.append(Line(0, f"Proof of step {place}." if len(proofs) > 1 else "Proof."))
         lines += _steps(steps, 1, numbers, None)

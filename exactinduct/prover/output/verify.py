@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.certificate import check, load
 from exactinduct.kernel.statement import Statement
+from exactinduct.prover.output.variables import sorts_in_words, variables_of
 from exactinduct.text_io import PathLike, read_text
 
 
@@ -21,6 +22,23 @@ class Verification(NamedTuple):
     def __bool__(self) -> bool:
         return self.statement is not None
 
+    def __str__(self) -> str:
+        """The whole statement that was checked: its sorts and definitions are part of it."""
+        if (statement := self.statement) is None:
+            return _visible(f"REJECTED {self.path}: {self.problem}")
+        where = statement.where.strip() and f"for {statement.where}"
+        definitions = (f"{head} = {body}" for head, body in statement.definitions.items())
+        parts = filter(None, (statement.claim, where, sorts_in_words(statement), *definitions))
+        text = " ".join("; ".join(parts).split())
+        return f"verified {_visible(str(self.path))}\n  {_visible(text)}"
+
+    def as_json(self) -> dict[str, Any]:
+        if (statement := self.statement) is None:
+            return {"path": str(self.path), "problem": self.problem}
+        integer, real = variables_of(statement)
+        fields = {"path": str(self.path), "claim": statement.claim, "where": statement.where}
+        return fields | {"integer": integer, "real": real, "definitions": statement.definitions}
+
 
 def bundled_folder() -> Path:
     """Inside an installed package, or beside the package in a checkout."""
@@ -29,7 +47,12 @@ def bundled_folder() -> Path:
 
 
 def verify(*paths: PathLike) -> list[Verification]:
-    """Replay certificates, or every `.json` file under folders; with none, the bundled theorems."""
+    """Replay certificates, or every `.json` file under folders; with none, the bundled theorems.
+
+    >>> (checked,) = verify(bundled_folder() / "paper" / "broad-law.json")
+    >>> checked.statement.where
+    '0 <= n <= N'
+    """
     return list(verify_each(*paths))
 
 
@@ -49,3 +72,8 @@ def _files(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"{path}: the folder holds no certificates")
     return found
+
+
+def _visible(text: str) -> str:
+    """With escapes for what a terminal would obey or hide, so that no line can be forged."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,41 +1,33 @@
-"""Points at which a claim is false or undefined, confirmed in exact or ball arithmetic."""
+"""Try a claim at points: for a counterexample, for evidence, or at all of finitely many."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterator
+from contextlib import nullcontext as until, suppress
+from itertools import chain
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from exactinduct.errors import DomainError, ExactInductError
-from exactinduct.kernel.scope import INTEGER, Scope
-from exactinduct.kernel.signs import NULL, RELATIONS
+from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError
+from exactinduct.kernel.scope import INTEGER
+from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.statement import Statement
-from exactinduct.kernel.syntax import show, to_fmpq, to_term
-from exactinduct.kernel.terms import (
-    Linear,
-    Rational,
-    Sum,
-    Term,
-    constant_of,
-    number,
-    substitute,
-    variable,
-)
+from exactinduct.kernel.syntax import to_fmpq
+from exactinduct.kernel.terms import constant_of
+from exactinduct.kernel.work import Budget, OutOfTimeError
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
 from exactinduct.prover.core.proof import Point
-from exactinduct.prover.core.regions import at, linear, samples, size
+from exactinduct.prover.core.regions import at, samples, size
+from exactinduct.prover.refutation.candidates import as_linear, candidates, every_point, region_of
+from exactinduct.prover.refutation.comparison import Sides
 
-if TYPE_CHECKING:
-    from exactinduct.value import Value
-
-_NEAR = (0,) * 6 + (1,) * 16 + (2,) * 20
-_MIDDLE = (3, 4, 5, 6, 8, 12) * 12
-_FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
+_DIGITS, _FEW_DIGITS = 50, 15
 _QUICK_TERMS, _TERMS_A_SECOND, _LONGEST_WAIT = 1_000, 20_000, 3
 _FREE_LONG_ONES = 5
-_LONGEST_VALUE = 60
 _PATIENCE_AFTER_UNDEFINED = 40
+# The share of the time left that one of many points may take.
+_ONE_POINT = 0.25
+_SAMPLING_WORK = 10**8
+_CLOSER_LOOKS = 3
 
 
 class Failure(NamedTuple):
@@ -47,92 +39,165 @@ class Failure(NamedTuple):
 
     @property
     def values(self) -> dict[str, str]:
-        return {name: show(number(value)) for name, value in sorted(self.point.items())}
+        return {name: str(to_fmpq(value)) for name, value in sorted(self.point.items())}
+
+    def __str__(self) -> str:
+        place = ", ".join(f"{name} = {value}" for name, value in self.values.items())
+        what = self.problem
+        if self.sides:
+            what = f"the left side is {self.sides[0]} and the right side is {self.sides[1]}"
+        return f"at {place}, {what}" if place else what
 
 
-def meets_conditions(statement: Statement, point: Point) -> bool:
-    try:
-        return all(_sign(link, point) in RELATIONS[link.operator] for link in statement.conditions)
-    except ExactInductError:
+class Trial:
+    """One comparison of a statement, tried at one point after another. It can be resumed.
+
+    Every counterexample comes from `_try`, which holds the point to the statement's own
+    variables, sorts and conditions, whoever proposed it.
+    """
+
+    def __init__(
+        self, statement: Statement, link: Relation, hint: Point | None, deadline: float
+    ) -> None:
+        self._statement, self._link = statement, link
+        self._scope = region_of(statement, Budget(deadline, _SAMPLING_WORK))
+        self._points: Iterator[Point] = candidates(link, self._scope, hint)
+        self._seen: set[frozenset[object]] = set()
+        self._is_exhaustive = False
+        self._digits, self._long_ones = _DIGITS, list[int]()
+        # The points at which it is certain, at which the sides only agree, and those given up on.
+        self._certain, self._ties, self._missed = 0, list[Point](), 0
+        self._obstacle = ""
+
+    def suspect(self, hint: Point, deadline: float) -> Failure | None:
+        """Try some points that extend the one given."""
+        with suppress(LimitError, OutOfTimeError):
+            failures = (self._timed(p, deadline) for p in samples(self._scope, (0, 1, 2), hint))
+            return next(filter(None, failures), None)
+        return None
+
+    def exhaust(self) -> bool:
+        """Go on to all the other points, if they are finitely many."""
+        with suppress(LimitError, OutOfTimeError):
+            if not self._is_exhaustive and (points := every_point(self._scope)) is not None:
+                self._points, self._is_exhaustive = iter(points), True
+        return self._is_exhaustive
+
+    def run(self, deadline: float, most: float = float("inf")) -> Failure | None:
+        """Try up to `most` points in all. A false one is preferred to a nearby undefined one."""
+        undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
+        with suppress(LimitError, OutOfTimeError):
+            while patience and monotonic() < deadline and self._count < most:
+                if (point := next(self._points, None)) is None:
+                    break
+                if (failure := self._timed(point, deadline)) and failure.sides:
+                    return failure
+                undefined = undefined or failure
+                patience -= bool(undefined)
+        return undefined
+
+    def look_closer(self, deadline: float) -> Failure | None:
+        """Raise the precision where the sides agreed: at all such points, if they are all."""
+        spread = self._ties[:: len(self._ties) // _CLOSER_LOOKS + 1]
+        for point in list(self._ties) if self._is_exhaustive else spread:
+            with suppress(ExactInductError), until(deadline):
+                if monotonic() < deadline:
+                    if failure := self._try(point, exactly=True):
+                        return failure
+                    self._ties.remove(point)
+        return None
+
+    def confirmed(self) -> int:
+        """The number of the claim's points, if it is certain at every one; otherwise 0."""
+        if not self._is_exhaustive or self._ties or self._missed:
+            return 0
+        if (point := next(self._points, None)) is not None:
+            self._points = chain([point], self._points)
+            return 0
+        return self._certain
+
+    def evidence(self) -> str | None:
+        if not (count := self._count):
+            return f"no value was found: {self._obstacle}" if self._obstacle else None
+        place = f" at {count:,} point{'s' * (count > 1)}" if self._statement.sorts else ""
+        if self._link.operator == "==":
+            how = f"agree to {self._digits} digits" if self._ties else "are exactly equal"
+            return f"the sides {how}{place}"
+        close = f", if sides that agree to {self._digits} digits are equal" if self._ties else ""
+        return f"it holds{place}{close}"
+
+    @property
+    def _count(self) -> int:
+        return self._certain + len(self._ties)
+
+    def _timed(self, point: Point, deadline: float) -> Failure | None:
+        key, seconds = frozenset(point.items()), deadline - monotonic()
+        if key in self._seen or not (self._is_exhaustive or self._is_affordable(point, seconds)):
+            return None
+        is_alone = self._is_exhaustive or not point
+        for digits in dict.fromkeys((self._digits, _FEW_DIGITS)):
+            share = 0.6 if is_alone and digits > _FEW_DIGITS else 1 if is_alone else _ONE_POINT
+            try:
+                with until(monotonic() + (deadline - monotonic()) * share):
+                    failure = self._try(point, digits)
+                self._seen.add(key)
+                return failure
+            except (ExactInductError, RecursionError) as error:
+                self._obstacle = str(error)
+            # Once 50 digits have been had somewhere, the point is at fault, and not the precision.
+            if self._ties:
+                break
+        if self._is_exhaustive:
+            self._missed += 1
+        return None
+
+    def _try(self, point: Point, digits: int = _DIGITS, exactly: bool = False) -> Failure | None:
+        if not self._admits(point):
+            return None
+        wanted = RELATIONS[self._link.operator]
+        try:
+            sides = Sides.at(self._link, point)
+            sign = None if exactly else sides.order(digits)
+            if sign is None and (exactly or 0 not in wanted):
+                sign = sides.exact_order()
+        except DomainError as error:
+            if str(error).startswith("inf may stand"):
+                raise UndecidedError(str(error)) from None
+            return Failure(point, None, str(error))
+        if sign is None:
+            self._ties.append(point)
+            self._digits = digits
+        elif sign in wanted:
+            self._certain += 1
+        else:
+            return Failure(point, sides.printed(are_equal=sign == 0))
+        return None
+
+    def _admits(self, point: Point) -> bool:
+        sorts = self._statement.sorts
+        if point.keys() != sorts.keys() or any(
+            sorts[name] == INTEGER and value.denominator > 1 for name, value in point.items()
+        ):
+            return False
+        with suppress(DomainError):
+            return all(_holds(link, point) for link in self._statement.conditions)
         return False
 
-
-def first_failure(
-    statement: Statement, link: Relation, points: Iterable[Point], scope: Scope
-) -> Failure | None:
-    """A point where the claim is false is preferred to a nearby one where it is undefined."""
-    sums = (
-        n for side in (link.left, link.right) for n in tree.walk(side) if isinstance(n, tree.Binder)
-    )
-    if any(tree.INFINITY in tree.walk(end) for n in sums for end in n.bounds):
-        return None  # The engine refuses a series, which is not to say that it has no value.
-    undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
-    long_ones: list[int] = []
-    for point in points:
-        scope.budget.spend()
-        if undefined and (patience := patience - 1) < 0:
-            break
-        # An evaluation cannot be interrupted, so long ones are few, and must fit in the time.
-        terms, seconds = (
-            _terms(link, point),
-            min(scope.budget.deadline - monotonic(), _LONGEST_WAIT),
-        )
-        least = 2 * max(long_ones) if len(long_ones) >= _FREE_LONG_ONES else 0
-        if terms > _QUICK_TERMS and not least <= terms <= seconds * _TERMS_A_SECOND:
-            continue
-        if not meets_conditions(statement, point):
-            continue
-        long_ones += [terms] * (terms > _QUICK_TERMS)
-        try:
-            if _sign(link, point) not in RELATIONS[link.operator]:
-                return Failure(point, _printed(_value(link.left, point), _value(link.right, point)))
-        except DomainError as error:
-            undefined = undefined or Failure(point, None, str(error))
-        except ExactInductError:
-            continue
-    return undefined
+    def _is_affordable(self, point: Point, seconds: float) -> bool:
+        """Points with long sums are few, each at least twice as long as those before."""
+        if (terms := _terms(self._link, point)) <= _QUICK_TERMS:
+            return True
+        least = 2 * max(self._long_ones) if len(self._long_ones) >= _FREE_LONG_ONES else 0
+        if not least <= terms <= min(seconds, _LONGEST_WAIT) * _TERMS_A_SECOND:
+            return False
+        self._long_ones.append(terms)
+        return True
 
 
-def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Point]:
-    """Small points, the search's own suspect, planes on which a factor changes, then far ones."""
-    near = sorted(samples(scope, _NEAR), key=_bulk)
-    hinted = samples(scope, (0, 1, 2), hint) if hint is not None else ()
-    planes = (samples(scope.given((form, NULL)), (0, 1, 2, 5)) for form in critical(link, scope))
-    further = chain.from_iterable(planes), samples(scope, _MIDDLE), samples(scope, _FAR)
-    return chain(near[:20], hinted, near[20:], *further)
-
-
-def critical(link: Relation, scope: Scope) -> list[Linear]:
-    """Linear forms near whose zeros some part of the claim changes its nature."""
-    found = chain(_forms(link.left, scope), _forms(link.right, scope))
-    forms = (f for f in islice(found, 400) if f.free and f.free <= scope.sorts.keys())
-    farthest = sorted(dict.fromkeys(map(linear, forms)), key=lambda form: -size(form.constant))
-    return list(dict.fromkeys(linear(form + step) for form in farthest[:50] for step in (0, 1, -1)))
-
-
-def _forms(node: Expression, scope: Scope) -> Iterator[Term]:
-    with suppress(ExactInductError):
-        if isinstance(term := to_term(node), Linear):
-            yield term
-            if isinstance(term.constant, int) and abs(term.constant) > 8 and not term.free:
-                yield from (variable(x) - term for x in scope.sorts if scope.sorts[x] == INTEGER)
-            return
-        if isinstance(term, Sum) and isinstance(node, tree.Binder):
-            yield term.upper - term.lower
-            for form in _forms(node.body, scope):
-                yield from (substitute(form, {node.index: end}) for end in (term.lower, term.upper))
-        elif term.head in ("binomial", "rf"):
-            x, k = term.arguments
-            if isinstance(edge := x - k if term.head == "binomial" else x + k, Linear):
-                yield edge
-    for child in tree.children(node):
-        yield from _forms(child, scope)
-
-
-def _bulk(point: Point) -> Rational:
-    return sum(
-        size(value) + int(value.denominator > 1) + int(value < 0) for value in point.values()
-    )
+def _holds(link: Relation, point: Point) -> bool:
+    sides = Sides.at(link, point)
+    sign = sides.order(_FEW_DIGITS)
+    return (sides.exact_order() if sign is None else sign) in RELATIONS[link.operator]
 
 
 def _terms(link: Relation, point: Point) -> int:
@@ -143,34 +208,8 @@ def _terms(link: Relation, point: Point) -> int:
         inner = sum(map(count, tree.children(node)))
         if not isinstance(node, tree.Binder):
             return inner
-        length = None
-        with suppress(ExactInductError):
-            length = constant_of(at(to_term(node.bounds[-1]) - to_term(node.bounds[0]), point))
+        span = as_linear(node.bounds[-1], node.bounds[0])
+        length = None if span is None else constant_of(at(span, point))
         return max(inner, 1) * (largest // 3 + 1 if length is None else max(int(length), 1))
 
     return count(link.left) + count(link.right) if point else 0
-
-
-def _value(node: Expression, point: Point) -> "Value":
-    from exactinduct.evaluation.evaluate import evaluate
-
-    return evaluate(node, {name: to_fmpq(value) for name, value in point.items()})
-
-
-def _sign(link: Relation, point: Point) -> int:
-    return _value(tree.Add((link.left, tree.Negative(link.right))), point).sign()
-
-
-def _printed(left: "Value", right: "Value") -> tuple[str, str]:
-    """Short fractions as they are, and otherwise enough digits to tell the two apart."""
-    digits = 12
-    while digits < 3000 and left.decimal(digits) == right.decimal(digits) and (left - right).sign():
-        digits *= 2
-
-    def text(value: "Value") -> str:
-        with suppress(ExactInductError):
-            if len(exact := str(value.exact())) <= _LONGEST_VALUE:
-                return exact
-        return value.decimal(digits)
-
-    return text(left), text(right)

@@ -1,0 +1,69 @@
+"""One search for a proof, and the kernel's check of what it finds."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from exactinduct.errors import LimitError, UndecidedError
+from exactinduct.kernel.certificate import check, load
+from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.terms import number
+from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
+from exactinduct.language.tree import Relation
+from exactinduct.prover.core.proof import Point, Step, StuckError
+from exactinduct.prover.core.regions import samples
+from exactinduct.prover.core.search import Search
+from exactinduct.prover.output.certificate import certificate_of, certificate_text
+from exactinduct.prover.refutation.candidates import region_of
+
+_WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
+
+
+class Attempt(NamedTuple):
+    """The steps of a proof; or else why not, and perhaps a point that the search suspects."""
+
+    steps: Sequence[Step] | None
+    reason: str = ""
+    hint: Point | None = None
+    was_cut_short: bool = False
+
+
+def attempt(statement: Statement, link: Relation, search: Search, deadline: float) -> Attempt:
+    search.budget.deadline = deadline
+    try:
+        return Attempt(search.solve(statement.goal(link, search.budget)))
+    except StuckError as stuck:
+        return Attempt(None, str(stuck), stuck.point)
+    except (RejectedError, UndecidedError, LimitError) as error:
+        return Attempt(None, str(error))
+    except RecursionError:
+        return Attempt(None, "the proof would be too deeply nested")
+    except OutOfTimeError:
+        reason = "the time ran out before a proof or a counterexample was found"
+        return Attempt(None, reason, was_cut_short=True)
+
+
+def certified(
+    statement: Statement, proofs: Sequence[Sequence[Step]], deadline: float
+) -> dict[str, Any]:
+    """The certificate, once the kernel has read its text as a proof of this very statement."""
+    budget = Budget(deadline)
+    for point in samples(region_of(statement, budget), _WITNESS_REACHES):
+        try:
+            statement.require_point({name: number(v) for name, v in point.items()}, budget)
+        except RejectedError:
+            continue
+        certificate = load(certificate_text(certificate_of(statement, point, proofs)))
+        try:
+            checked = check(certificate, Budget(deadline))
+        except RejectedError as error:
+            raise UndecidedError(f"the kernel did not accept the proof found: {error}") from None
+        if _meaning(checked) != _meaning(statement):
+            raise UndecidedError("the proof found is of another statement")
+        return certificate
+    raise UndecidedError(
+        "no point was found that meets the conditions, so there is nothing to prove"
+    )
+
+
+def _meaning(statement: Statement) -> tuple[object, ...]:
+    return statement.links, statement.conditions, statement.sorts

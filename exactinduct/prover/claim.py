@@ -1,0 +1,125 @@
+"""A claim as it was asked, and the statements that it may mean: which variables are whole."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from exactinduct.errors import InputError, brief
+from exactinduct.kernel.statement import Statement
+from exactinduct.language import tree
+from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.sorts import whole_variables
+from exactinduct.language.tree import Expression
+from exactinduct.language.vocabulary import suggestion
+
+Names = Iterable[Any] | str
+
+
+class Claim:
+    """`statement` takes as real every variable that is not declared or needed to be whole.
+
+    `open` holds those that are real only for that reason, and `tops` the ones among them that
+    stand in the top of a binomial.
+
+    >>> claim = Claim("binomial(m, k)*p**k >= 0", "a > 0", real="a")
+    >>> claim.statement.reals, sorted(claim.open), sorted(claim.tops)
+    (('a', 'm', 'p'), ['m', 'p'], ['m'])
+    """
+
+    def __init__(
+        self,
+        text: str,
+        where: str = "",
+        real: Names = (),
+        integer: Names = (),
+        definitions: Mapping[str, str] | None = None,
+    ) -> None:
+        self._written = Statement(text, where, (), definitions or {})
+        if definitions:
+            self._written = Statement(text, where, (), _used(self._written))
+        self._real, self._integer = set(names_of(real)), set(names_of(integer))
+        relations = (*self._written.links, *self._written.conditions)
+        _check_declarations(self._real, self._integer, self._written)
+        needed = frozenset[str]().union(*map(whole_variables, relations))
+        self.open = frozenset(self._written.sorts) - needed - self._real - self._integer
+        self.tops = self.open and self.open & frozenset[str]().union(*map(_tops, relations))
+        self.statement = self.with_whole(frozenset())
+
+    def with_whole(self, names: frozenset[str]) -> Statement:
+        """The statement in which some of the open variables are whole."""
+        written, real = self._written, self._real | (self.open - names)
+        if not real and self._integer <= written.sorts.keys():
+            return written
+        return Statement(written.claim, written.where, real, written.definitions)
+
+
+def restated(
+    statement: Statement,
+    text: str,
+    conditions: Iterable[str] = (),
+    definitions: Mapping[str, str] | None = None,
+) -> Statement:
+    """Another claim about the same variables, with further conditions and definitions."""
+    where = ", ".join(filter(None, (statement.where.strip(" ,"), *conditions)))
+    named = {**statement.definitions, **(definitions or {})}
+    return Statement(text, where, statement.reals, named)
+
+
+def chain_of(steps: Iterable[str]) -> str:
+    """The claim that some expressions are equal."""
+    return " == ".join(steps)
+
+
+def names_of(given: Names) -> list[str]:
+    """From "a, b", or a list of such texts or of SymPy symbols, or one symbol."""
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [name for item in listed for name in str(item).replace(",", " ").split()]
+
+
+def _check_declarations(real: set[str], integer: set[str], statement: Statement) -> None:
+    if both := real & integer:
+        raise InputError(f"{brief(min(both))} is declared both integer and real")
+    for sort, names in (("real", real), ("integer", integer)):
+        for name in sorted(names - statement.sorts.keys()):
+            kinds = {
+                part.kind
+                for relation in (*statement.links, *statement.conditions)
+                for part in tree.walk(relation)
+                if isinstance(part, tree.Binder) and part.index == name
+            }
+            if not kinds:
+                hint = suggestion(name, statement.sorts)
+                raise InputError(
+                    f"{brief(name)!r} is declared {sort}, but is not in the claim{hint}"
+                )
+            if not any(
+                kind == "Limit" or (kind == "Integral") == (sort == "real") for kind in kinds
+            ):
+                raise InputError(f"{name} is the index of {min(kinds)}, so it cannot be {sort}")
+
+
+def _tops(node: Expression) -> frozenset[str]:
+    match node:
+        case tree.Call("binomial", (top, bottom)):
+            return tree.free_variables(top) | _tops(bottom)
+        case tree.Binder(_, body, index, bounds):
+            return (_tops(body) - {index}).union(*map(_tops, bounds))
+    return frozenset[str]().union(*map(_tops, tree.children(node)))
+
+
+def _used(statement: Statement) -> dict[str, str]:
+    """The definitions that the claim or its conditions call, directly or not."""
+
+    def calls(node: Expression) -> set[str]:
+        return {part.function for part in tree.walk(node) if isinstance(part, tree.Call)}
+
+    texts = (statement.claim, statement.where)
+    links = (link for text in texts for link in parse_relations(text, statement.functions))
+    names = set[str]().union(*map(calls, links))
+    kept = {}
+    for name, (head, body) in reversed(
+        [*zip(statement.functions, statement.definitions.items(), strict=True)]
+    ):
+        if name in names:
+            kept[head] = body
+            names |= calls(parse(body, statement.functions))
+    return dict(reversed(kept.items()))

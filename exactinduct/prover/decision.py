@@ -1,0 +1,162 @@
+"""Decide one statement: share the time between the search for a proof and trials at points."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from time import monotonic
+from typing import Any, NamedTuple
+
+from exactinduct.errors import ExactInductError, LimitError
+from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.work import OutOfTimeError
+from exactinduct.language.parser import parse_relations
+from exactinduct.language.text import relations_to_text
+from exactinduct.language.tree import Relation
+from exactinduct.prover.attempt import Attempt, attempt, certified
+from exactinduct.prover.core.proof import Point, Step, Theorem
+from exactinduct.prover.core.search import Search
+from exactinduct.prover.output.explain import Outline
+from exactinduct.prover.refutation.counterexamples import Failure, Trial
+from exactinduct.prover.refutation.edges import edge
+from exactinduct.prover.result import Result, Verdict
+
+# Shares of the time: a first try at a proof, a first look at points, a closer look at some of
+# them, all the points of a finite claim, and the kernel's check, which may run over.
+_FIRST_TRY, _FIRST_LOOK, _CLOSER_LOOK, _EVERY_POINT, _CHECK = 0.15, 0.25, 0.1, 0.6, 0.2
+_GLANCE_TRY, _USABLE = 0.7, 0.9
+_LONGEST_FIRST_TRY = 1.5
+_GLANCE_POINTS, _EVIDENCE_POINTS = 40, 200
+
+
+class Decision(NamedTuple):
+    """A result, with the proof of each comparison or the point at which one fails."""
+
+    result: Result
+    proofs: Sequence[Sequence[Step]] = ()
+    point: Point | None = None
+
+
+class _Outcome(NamedTuple):
+    verdict: Verdict
+    reason: str = ""
+    steps: Sequence[Step] = ()
+    failure: Failure | None = None
+    evidence: str | None = None
+
+
+def decide(
+    statement: Statement, seconds: float, library: Sequence[Theorem] = (), glance: bool = False
+) -> Decision:
+    """A `glance` is one try at a proof and a look at a few points."""
+    deadline, outcomes = monotonic() + seconds, []
+    search = Search(deadline, library)
+    for place, link in enumerate(statement.links, 1):
+        share = (deadline - monotonic()) * (1 if place == len(statement.links) else 0.5)
+        outcomes.append(_outcome(statement, link, search, share, glance))
+        if outcomes[-1].failure:
+            break
+    if any(outcome.verdict != Verdict.PROVED for outcome in outcomes):
+        return _unproved(statement, outcomes, search, deadline - seconds * (1 - _USABLE))
+    proofs = [outcome.steps for outcome in outcomes]
+    try:
+        certificate = certified(statement, proofs, max(deadline, monotonic() + seconds * _CHECK))
+    except (ExactInductError, OutOfTimeError) as error:
+        reason = str(error) or "the time ran out while the kernel was checking the proof"
+        outcomes = [
+            _by_points(statement, link, search, Attempt(None, reason), share, glance)
+            for place, link in enumerate(statement.links)
+            for share in [(deadline - monotonic()) / (len(proofs) - place)]
+        ]
+        return _unproved(statement, outcomes, search, monotonic())
+    search.budget.deadline = float("inf")
+    result = Result.about(
+        statement,
+        Verdict.PROVED,
+        "the kernel checked the proof",
+        steps=_listed(statement, outcomes),
+        certificate=certificate,
+        outline=Outline(statement, proofs),
+    )
+    return Decision(result, proofs)
+
+
+def _outcome(
+    statement: Statement, link: Relation, search: Search, seconds: float, glance: bool
+) -> _Outcome:
+    start = monotonic()
+    first_try = seconds * _GLANCE_TRY if glance else min(seconds * _FIRST_TRY, _LONGEST_FIRST_TRY)
+    found = attempt(statement, link, search, start + first_try)
+    if found.steps is not None:
+        return _Outcome(Verdict.PROVED, steps=found.steps)
+    return _by_points(statement, link, search, found, start + seconds - monotonic(), glance)
+
+
+def _by_points(
+    statement: Statement,
+    link: Relation,
+    search: Search,
+    found: Attempt,
+    seconds: float,
+    glance: bool,
+) -> _Outcome:
+    """After a failed attempt. One that ran out of time is made again, if no point fails."""
+    deadline = monotonic() + seconds * _USABLE
+
+    def after(share: float) -> float:
+        return min(deadline, monotonic() + seconds * share)
+
+    try:
+        trial = Trial(statement, link, found.hint, deadline)
+    except (LimitError, OutOfTimeError):
+        return _Outcome(Verdict.UNDECIDED, found.reason)
+    if glance:
+        failure = trial.run(deadline, _GLANCE_POINTS)
+        return _failed(failure) if failure else _Outcome(Verdict.UNDECIDED, found.reason)
+    failure = trial.run(after(_FIRST_LOOK if found.was_cut_short else _EVERY_POINT))
+    if not failure and trial.exhaust():
+        failure = trial.run(after(_FIRST_LOOK if found.was_cut_short else 1))
+    if not failure and found.was_cut_short:
+        found = attempt(statement, link, search, deadline - seconds * _CLOSER_LOOK / 2)
+        if found.steps is not None:
+            return _Outcome(Verdict.PROVED, steps=found.steps)
+        if found.hint is not None:
+            failure = trial.suspect(found.hint, deadline)
+    failure = failure or trial.look_closer(after(1 if trial.exhaust() else _CLOSER_LOOK))
+    failure = failure or trial.run(deadline, float("inf") if trial.exhaust() else _EVIDENCE_POINTS)
+    if failure:
+        return _failed(failure)
+    if count := trial.confirmed():
+        place = f"at each of its {count:,} points" if count > 1 else "at its one point"
+        reason = f"it holds {place}, in exact or ball arithmetic; there is no kernel proof"
+        return _Outcome(Verdict.COMPUTED, reason)
+    return _Outcome(Verdict.UNDECIDED, found.reason, evidence=trial.evidence())
+
+
+def _failed(failure: Failure) -> _Outcome:
+    verdict = Verdict.REFUTED if failure.sides else Verdict.UNDEFINED
+    return _Outcome(verdict, str(failure), failure=failure)
+
+
+def _unproved(
+    statement: Statement, outcomes: list[_Outcome], search: Search, deadline: float
+) -> Decision:
+    worst = Verdict.worst(outcome.verdict for outcome in outcomes)
+    step = next(n for n, outcome in enumerate(outcomes, 1) if outcome.verdict == worst)
+    _, reason, _, failure, evidence = outcomes[step - 1]
+    fields: dict[str, Any] = {"evidence": evidence}
+    if len(statement.links) > 1:
+        reason = f"step {step}: {reason}"
+        fields["steps"] = _listed(statement, outcomes)
+        fields["step"] = None if worst == Verdict.COMPUTED else step
+    elif failure:
+        with suppress(ExactInductError, OutOfTimeError):
+            fields["holds_for"] = edge(statement, failure.point, search, deadline)
+    if failure:
+        fields |= {"counterexample": failure.values, "sides": failure.sides}
+    result = Result.about(statement, worst, reason, **fields)
+    return Decision(result, point=failure.point if failure else None)
+
+
+def _listed(statement: Statement, outcomes: list[_Outcome]) -> tuple[tuple[str, Verdict], ...]:
+    written = parse_relations(statement.claim, statement.functions) if statement.links[1:] else ()
+    pairs = zip(written, outcomes, strict=False)
+    return tuple((relations_to_text([link]), outcome.verdict) for link, outcome in pairs)

@@ -1,0 +1,171 @@
+"""The points at which to try a claim, likeliest first."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, combinations, islice
+from math import ceil, floor
+
+from exactinduct.errors import ExactInductError
+from exactinduct.kernel.scope import INTEGER, Condition, Scope
+from exactinduct.kernel.signs import NULL, RELATIONS
+from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.syntax import to_term
+from exactinduct.kernel.terms import Linear, Rational, substitute, variable
+from exactinduct.kernel.work import Budget
+from exactinduct.language import tree
+from exactinduct.language.tree import Expression, Relation
+from exactinduct.prover.core.proof import Point
+from exactinduct.prover.core.regions import extent, linear, samples, size
+
+_NEAR = (0,) * 6 + (1,) * 16 + (2,) * 20
+_MIDDLE = (3, 4, 5, 6, 8, 12) * 12
+_FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
+# Where a parameter most often changes what converges or cancels.
+_SIMPLE = [Fraction(x) for x in ("0", "1", "1/2", "2", "-1", "1/3", "3/2", "-1/2", "3", "2/3")]
+_MARGINS = (Fraction(1, 10), Fraction(1, 1000), Fraction(1, 10**9))
+_SIMPLE_CHOICES, _FIRST = 40, 20
+_MOST_POINTS = 100_000
+
+
+def region_of(statement: Statement, budget: Budget) -> Scope:
+    """The scope of those conditions that the kernel can read. It holds every point of the claim."""
+    conditions: list[Condition] = []
+    for link in statement.conditions:
+        with suppress(ExactInductError):
+            conditions.append((to_term(link.left) - to_term(link.right), RELATIONS[link.operator]))
+    return Scope(statement.sorts, conditions, budget)
+
+
+def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Point]:
+    """Small points, the search's own suspect, planes on which a factor changes, then far ones."""
+    near = list(samples(scope, _NEAR))
+    for start in islice(_simple_reals(scope), _SIMPLE_CHOICES):
+        near += samples(scope, (0, 1, 1, 3), start)
+    yield from sorted(near, key=_bulk)[:_FIRST]
+    if hint is not None:
+        yield from samples(scope, (0, 1, 2), hint)
+    yield from near
+    for form in critical(link, scope):
+        yield from samples(scope.given((form, NULL)), (0, 1, 2, 5))
+    yield from samples(scope, _MIDDLE)
+    for start in _near_ends(scope):
+        yield from samples(scope, (1, 5), start)
+    yield from samples(scope, _FAR)
+
+
+def every_point(scope: Scope) -> list[Point] | None:
+    """A list that holds all the region's points, if they are finitely many and not too many."""
+    spans = {name: extent(linear(variable(name)), scope) for name in scope.sorts}
+    for name, (low, high) in spans.items():
+        if low is None or high is None or (scope.sorts[name] != INTEGER and low != high):
+            return None
+        if high - low >= _MOST_POINTS:
+            return None
+    points = list(islice(_completions({}, scope), _MOST_POINTS + 1))
+    return points if len(points) <= _MOST_POINTS else None
+
+
+def critical(link: Relation, scope: Scope) -> list[Linear]:
+    """Linear forms near whose zeros some part of the claim changes its nature."""
+    found = chain(_forms(link.left, scope), _forms(link.right, scope))
+    forms = (f for f in islice(found, 400) if f.free and f.free <= scope.sorts.keys())
+    farthest = sorted(dict.fromkeys(forms), key=lambda form: -size(form.constant))
+    return list(dict.fromkeys(linear(form + step) for form in farthest[:50] for step in (0, 1, -1)))
+
+
+def as_linear(node: Expression, minus: Expression | None = None) -> Linear | None:
+    with suppress(ExactInductError):
+        term = to_term(node) if minus is None else to_term(node) - to_term(minus)
+        return term if isinstance(term, Linear) else None
+    return None
+
+
+def _completions(point: Point, scope: Scope) -> Iterator[Point]:
+    name = next((name for name in scope.sorts if name not in point), None)
+    if name is None:
+        yield point
+        return
+    fixed = scope.given(*((variable(x) - value, NULL) for x, value in point.items()))
+    if fixed.region.is_empty():
+        return
+    form = linear(variable(name))
+    # A bound in the whole region serves wherever elimination finds none in its part.
+    low, high = (
+        next(end for end in ends if end is not None)
+        for ends in zip(extent(form, fixed), extent(form, scope), strict=True)
+    )
+    values = range(ceil(low), floor(high) + 1) if scope.sorts[name] == INTEGER else (low,)
+    for value in values:
+        yield from _completions(point | {name: value}, scope)
+
+
+def _real_spans(scope: Scope) -> dict[str, tuple[Rational | None, Rational | None]]:
+    reals = (name for name, sort in scope.sorts.items() if sort != INTEGER)
+    return {name: extent(linear(variable(name)), scope) for name in reals}
+
+
+def _simple_reals(scope: Scope) -> Iterator[Point]:
+    """Simple values for all the real variables together, simplest first."""
+    choices = {}
+    for name, (low, high) in _real_spans(scope).items():
+        values = dict.fromkeys(v for v in (low, high, *_SIMPLE) if v is not None)
+        inside = (v for v in values if not scope.given((variable(name) - v, NULL)).is_empty())
+        if found := [int(v) if v.denominator == 1 else v for v in inside]:
+            choices[name] = found
+    lists = list(choices.values())
+    for total in range(sum(map(len, lists))):
+        for ranks in _ranks(total, [len(values) for values in lists]):
+            yield {name: choices[name][rank] for name, rank in zip(choices, ranks, strict=True)}
+
+
+def _ranks(total: int, lengths: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """A place in each list, such that the places add up to the total."""
+    if not lengths:
+        yield ()
+        return
+    for first in range(max(total - sum(n - 1 for n in lengths[1:]), 0), min(total + 1, lengths[0])):
+        yield from ((first, *rest) for rest in _ranks(total - first, lengths[1:]))
+
+
+def _near_ends(scope: Scope) -> Iterator[Point]:
+    spans = _real_spans(scope)
+    for margin in _MARGINS:
+        for name, ends in spans.items():
+            for end, side in zip(ends, (1, -1), strict=True):
+                yield {name: (end or 0) + side * margin}
+
+
+def _forms(node: Expression, scope: Scope) -> Iterator[Linear]:
+    if (form := as_linear(node)) is not None:
+        yield form
+        if isinstance(form.constant, int) and abs(form.constant) > 8 and not form.free:
+            whole = (name for name in scope.sorts if scope.sorts[name] == INTEGER)
+            yield from (linear(variable(name) - form) for name in whole)
+        return
+    gaps = (as_linear(*pair) for pair in _compared(node))
+    yield from (gap for gap in gaps if gap is not None)
+    if isinstance(node, tree.Binder):
+        ends = [end for end in map(as_linear, node.bounds) if end is not None]
+        for form in _forms(node.body, scope):
+            yield from (linear(substitute(form, {node.index: end})) for end in ends)
+    for child in tree.children(node):
+        yield from _forms(child, scope)
+
+
+def _compared(node: Expression) -> Sequence[tuple[Expression, Expression]]:
+    """The pairs of a node's parts whose order decides its nature."""
+    match node:
+        case tree.Binder(bounds=(lower, upper)):
+            return [(upper, lower)]
+        case tree.Call("binomial" | "ff", (x, k)) | Relation(x, _, k):
+            return [(x, k)]
+        case tree.Call("rf", (x, k)):
+            return [(x, tree.Negative(k))]
+        case tree.Call("Min" | "Max", parts):
+            return list(combinations(parts[:5], 2))
+    return []
+
+
+def _bulk(point: Point) -> Rational:
+    return sum(size(value) + value.denominator - 1 + int(value < 0) for value in point.values())
