@@ -4,26 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import reduce
-from math import comb, floor, prod
+from math import comb, floor, lcm, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from exactinduct import limits
+from exactinduct import hints, limits
 from exactinduct.errors import LimitError
-from exactinduct.kernel.syntax import to_fmpq
+from exactinduct.kernel.syntax import to_fmpq, to_fraction
 from exactinduct.kernel.terms import (
     MINUS_ONE,
+    Apply,
     Linear,
+    Rational,
     Term,
     constant_of,
     operands,
     subterms,
     variable,
+    whole_exponent,
 )
 from exactinduct.kernel.work import Budget
 
 _SMALL_DEGREE, _SPARSITY = 6, 20
+_first = itemgetter(0)
 
 
 class Ratio(NamedTuple):
@@ -35,33 +40,36 @@ class Algebra:
     """A polynomial ring for some terms that are reduced and defined.
 
     At every point, a term equals `top/bottom` of its value, and `bottom` is not zero there.
-    Sums, symbolic powers and unreduced binomials are generators. Gamma functions whose
-    arguments differ by whole numbers share one: the least `gamma` if there is any, so that
-    each divisor is nonzero because that `gamma` is defined, or else the greatest `rgamma`,
-    which needs no divisor.
+    Whatever is not a polynomial is an atom, and the atoms of one family share a generator.
+
+    Gamma functions whose arguments differ by whole numbers share the least `gamma` if there is
+    any, so that each divisor is nonzero because that `gamma` is defined, or else the greatest
+    `rgamma`, which needs no divisor. Harmonic numbers likewise share the least. The powers
+    b**(x/d) share the one whose d is the least common multiple, which is a product of theirs.
     """
 
     def __init__(self, terms: Iterable[Term], budget: Budget) -> None:
         self.budget = budget
         parts = list(dict.fromkeys(part for term in terms for part in subterms(term)))
-        families: dict[Term, list[tuple[bool, int, Term]]] = {}
-        self.atoms: list[Term] = []
+        families: dict[object, list[tuple[int, Term]]] = {}
         for part in parts:
-            if part.head in ("gamma", "rgamma"):
-                last = operands(part.arguments[0], "+")[-1]
-                offset = floor(last.constant) if isinstance(last, Linear) else 0
-                inverse = part.head == "rgamma"
-                member = (inverse, -offset if inverse else offset, part)
-                families.setdefault(part.arguments[0] + -offset, []).append(member)
-            elif part.head not in ("", "+", "*") and _whole_exponent(part) is None:
-                self.atoms.append(part)
-        self._leaders: dict[Term, tuple[Term, int]] = {}
+            if part.head not in ("", "+", "*") and whole_exponent(part) is None:
+                family, place = _family(part)
+                families.setdefault(family, []).append((place, part))
+        leaders: list[Term] = []
+        self._members: dict[Term, tuple[Term, int]] = {}
         for members in families.values():
-            inverse, rank, leader = min(members, key=lambda member: member[:2])
-            self.atoms.append(leader)
-            for flipped, place, part in members:
-                distance = (-place if flipped else place) - (-rank if inverse else rank)
-                self._leaders[part] = (leader, distance)
+            place, leader = members[0]
+            if members[1:] and leader.head == "^":
+                common = lcm(*(below for below, _ in members))
+                leader = Apply("^", leader.arguments[0], leader.arguments[1] * place / common)
+                self._members |= {part: (leader, common // below) for below, part in members}
+            elif members[1:]:
+                proper = [member for member in members if member[1].head != "rgamma"]
+                place, leader = min(proper, key=_first) if proper else max(members, key=_first)
+                self._members |= {part: (leader, own - place) for own, part in members}
+            leaders.append(leader)
+        self.atoms = sorted(leaders, key=lambda atom: atom.head in ("gamma", "rgamma"))
         self.names = sorted(frozenset().union(*(part.free for part in parts)))
         self.generators: list[Term] = [*self.atoms, *map(variable, self.names)]
         budget.spend(len(parts) + len(self.generators) ** 2 // 50)
@@ -98,6 +106,21 @@ class Algebra:
             total += self._variables[name] * to_fmpq(coefficient)
         return total
 
+    def linear_form(self, polynomial: fmpq_mpoly) -> Linear | None:
+        """The polynomial as a linear form in the variables, if it is one."""
+        if polynomial.total_degree() > 1 or not self.is_plain(polynomial):
+            return None
+        found: dict[str, Rational] = {
+            self.names[powers.index(1) - len(self.atoms)] if any(powers) else "": to_fraction(c)
+            for powers, c in polynomial.terms()
+        }
+        constant = found.pop("", 0)
+        return Linear(found, constant)
+
+    def is_plain(self, polynomial: fmpq_mpoly) -> bool:
+        """Whether it is a polynomial in the variables alone."""
+        return not any(d > 0 for d in polynomial.degrees()[: len(self.atoms)])
+
     def add(self, left: Ratio, right: Ratio) -> Ratio:
         if left.bottom == right.bottom:
             return self._cancel(left.top + right.top, left.bottom)
@@ -124,19 +147,25 @@ class Algebra:
     def _evaluate(self, term: Term) -> Ratio:
         if isinstance(term, Linear):
             return Ratio(self.linear(term), self.one)
-        if (exponent := _whole_exponent(term)) is not None:
+        if (exponent := whole_exponent(term)) is not None:
             return self.power(self.value(term.arguments[0]), exponent)
         if term.head == "+":
             return reduce(self.add, map(self.value, term.arguments))
         if term.head == "*":
             tops, bottoms = zip(*map(self.value, term.arguments), strict=True)
             return self._cancel(reduce(self._times, tops), reduce(self._times, bottoms))
-        leader, distance = self._leaders[term]
+        leader, distance = self._members[term]
+        if term.head == "^":
+            return self.power(self.value(leader), distance)
         self._check(abs(distance), 1, 0)
         top, bottom = self.value((leader if distance > 0 else term).arguments[0])
-        rising = Ratio(self.one, self.one)
-        for step in range(abs(distance)):
-            rising = self.multiply(rising, Ratio(top + bottom * step, bottom))
+        steps = [Ratio(top + bottom * step, bottom) for step in range(abs(distance))]
+        if term.head == "harmonic":
+            # H(x + d) = H(x) + 1/(x + 1)**m + ... + 1/(x + d)**m
+            order = int(constant_of(term.arguments[1]) or 0)
+            gains = (self.power(Ratio(x + bottom, bottom), -order) for x, _ in steps)
+            return reduce(self.add, gains, self.value(leader))
+        rising = reduce(self.multiply, steps, Ratio(self.one, self.one))
         # gamma(x + d) = gamma(x) * x(x + 1)...(x + d - 1)
         rising = self.power(rising, 1 if (distance > 0) == (term.head == "gamma") else -1)
         shared = self.power(self.value(leader), 1 if leader.head == term.head else -1)
@@ -151,10 +180,11 @@ class Algebra:
             if hardness > limits.FACTORING_SIZE:
                 raise LimitError("a polynomial is too large for the kernel to factorise")
             self.budget.spend(len(polynomial) + hardness**2 // 1000)
-        scale, factors = polynomial.factor()
-        if prod((f**count for f, count in factors), start=self.one * scale) != polynomial:
+        scale, factors = hints.factors(polynomial)
+        product = prod((f**count for f, count in factors), start=self.one * scale)
+        if product != polynomial or not all(count > 0 for _, count in factors):
             raise LimitError("a polynomial could not be factorised")
-        return scale, [(factor, int(count)) for factor, count in factors]
+        return scale, factors
 
     def admit(self, polynomial: fmpq_mpoly, divisor_terms: int = 1) -> None:
         """Before a division: (x**d - 1)/(x - 1) has d terms, and so on for each generator."""
@@ -189,9 +219,20 @@ class Algebra:
         self.budget.spend(length * (64 + bits) // 2000)
 
 
-def _whole_exponent(term: Term) -> int | None:
-    exponent = constant_of(term.arguments[1]) if term.head == "^" else None
-    return exponent if isinstance(exponent, int) else None
+def _family(atom: Term) -> tuple[object, int]:
+    """What the atom shares with its relatives, and its own shift or denominator."""
+    if atom.head in ("gamma", "rgamma", "harmonic"):
+        last = operands(atom.arguments[0], "+")[-1]
+        offset = floor(last.constant) if isinstance(last, Linear) else 0
+        return (atom.arguments[0] + -offset, atom.arguments[1:]), offset
+    if atom.head == "^" and (exponent := atom.arguments[1]).free:
+        first = operands(exponent, "*")[0]
+        scale = (
+            (first.constant or sum(first.coefficients.values())) if isinstance(first, Linear) else 1
+        )
+        below = scale.denominator if scale.numerator == 1 else 1
+        return ("^", atom.arguments[0], exponent * below), below
+    return atom, 0
 
 
 def _bits(polynomial: fmpq_mpoly) -> int:

@@ -1,27 +1,38 @@
 """Read a certificate, and replay it rule by rule. `docs/certificates.md` gives the format."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError, LimitError
-from exactinduct.kernel import rules
-from exactinduct.kernel.rules import Fact, Goal, Lemma
+from exactinduct.kernel import rules, steps
+from exactinduct.kernel.rules import Body, Fact, Goal, Inference, Lemma, Name, Premise, Theorem
 from exactinduct.kernel.scope import GENERIC, INTEGER, REAL
 from exactinduct.kernel.signs import RELATIONS, Signs
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import Sum, Term, sums_in
+from exactinduct.kernel.terms import Binder, Term, binders_in
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.signatures import Signature
 
 FORMAT, VERSION = "exactinduct certificate", 1
-_FUNCTIONS = {"rgamma": (Signature.of_reals("rgamma", "x"),)}
+RULES = {step.rule: step for step in steps.STEPS}
+_FUNCTIONS = {name: (Signature.of_reals(name, "x"),) for name in ("rgamma", "whole", "real")}
 _T = TypeVar("_T")
+
+
+class Checked(NamedTuple):
+    """A statement, and the proof of each of its comparisons as the kernel followed it."""
+
+    statement: Statement
+    theorems: Sequence[Theorem]
+    proofs: Sequence[Premise]
 
 
 def load(text: str) -> dict[str, Any]:
@@ -41,6 +52,10 @@ def load(text: str) -> dict[str, Any]:
 
 def check(data: Mapping[str, Any], budget: Budget | None = None) -> Statement:
     """The statement that a certificate proves. Any fault raises `RejectedError`."""
+    return checked(data, budget).statement
+
+
+def checked(data: Mapping[str, Any], budget: Budget | None = None) -> Checked:
     replay = _Replay(budget or Budget(monotonic() + limits.VERIFY_SECONDS))
     try:
         return replay.certificate(data)
@@ -75,41 +90,56 @@ def _name(value: object) -> str:
     return name
 
 
-def _relation(record: object) -> Signs:
-    if (operator := _field(record, "relation", str, "==")) not in RELATIONS:
-        raise RejectedError(f"unknown relation {operator[:10]!r}")
-    return RELATIONS[operator]
+def _relation(operator: object) -> Signs:
+    if _typed(operator, str, "relation") not in RELATIONS:
+        raise RejectedError(f"unknown relation {str(operator)[:10]!r}")
+    return RELATIONS[str(operator)]
+
+
+def _layout(kind: Any) -> list[tuple[str, Any, bool]]:
+    """The name and type of each field of a step, and whether it may be left out."""
+    types = get_type_hints(kind, include_extras=True)
+    return [
+        (f.name, types[f.name], f.default is not MISSING or f.default_factory is not MISSING)
+        for f in fields(kind)
+    ]
+
+
+layout: Callable[[Any], list[tuple[str, Any, bool]]] = cache(_layout)
+
+
+def is_binder(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Binder)
 
 
 class _Replay:
     def __init__(self, budget: Budget) -> None:
         self.budget, self.place = budget, "the statement"
-        self.lemmas: list[Lemma] = []
-        self.proved = 0
+        self.theorems: list[Theorem] = []
         self._terms: dict[str, Term] = {}
 
-    def certificate(self, data: Mapping[str, Any]) -> Statement:
+    def certificate(self, data: Mapping[str, Any]) -> Checked:
         definitions = _field(data, "definitions", dict, {})
         statement = Statement(
             _field(data, "claim", str),
             _field(data, "where", str),
             [_name(name) for name in _field(data, "real", list, [])],
             {head: _field(definitions, head, str) for head in definitions},
+            [_name(name) for name in _field(data, "whole_indices", list, [])],
         )
         witness = _field(data, "witness", dict)
-        point = {name: self.term(witness, name, ()) for name in statement.sorts}
+        point = {name: self.term(_field(witness, name, str), ()) for name in statement.sorts}
         statement.require_point(point, self.budget)
         for record in _field(data, "lemmas", list, []):
-            self.place = f"lemma {self.proved}"
-            self.lemmas.append(self.lemma(record))
-            self.prove(rules.begin(self.lemmas[-1], self.budget), _field(record, "proof", list, []))
-            self.proved += 1
+            self.place = f"lemma {len(self.theorems)}"
+            self.theorems.append(theorem := Theorem(self.lemma(record)))
+            goal = rules.begin(theorem.lemma, self.budget)
+            theorem.steps = self.prove(goal, _field(record, "proof", list, [])).steps
         self.place = "the claim"
         if len(proofs := _field(data, "proofs", list)) != len(statement.links):
             raise RejectedError("there must be one proof for each comparison")
-        for link, steps in zip(statement.links, proofs, strict=True):
-            self.prove(statement.goal(link, self.budget), _typed(steps, list, "proofs"))
-        return statement
+        goals = (statement.goal(link, self.budget) for link in statement.links)
+        return Checked(statement, self.theorems, list(map(self.prove, goals, proofs)))
 
     def lemma(self, record: object) -> Lemma:
         kinds = (INTEGER, REAL, GENERIC)
@@ -119,12 +149,14 @@ class _Replay:
             (self.known(to_term(link.left) - to_term(link.right), sorts), RELATIONS[link.operator])
             for link in links
         )
-        left, right = self.term(record, "left", sorts), self.term(record, "right", sorts, "0")
-        measure = self.term(record, "measure", sorts, "0")
-        return Lemma(sorts, conditions, Fact(left, _relation(record), right), measure)
+        left, right, measure = (
+            self.term(_field(record, key, str, default), sorts)
+            for key, default in (("left", None), ("right", "0"), ("measure", "0"))
+        )
+        relation = _relation(_field(record, "relation", str, "=="))
+        return Lemma(sorts, conditions, Fact(left, relation, right), measure)
 
-    def term(self, record: object, key: str, names: Collection[str], default: str = "") -> Term:
-        text = _field(record, key, str, default or None)
+    def term(self, text: str, names: Collection[str]) -> Term:
         if text not in self._terms:
             self.read(text)
             self._terms[text] = to_term(parse(text, _FUNCTIONS))
@@ -142,74 +174,59 @@ class _Replay:
             raise RejectedError(f"unknown variable {min(unknown)[:40]}")
         return term
 
-    def prove(self, goal: Goal, steps: list[object]) -> None:
+    def prove(self, goal: Goal, records: object) -> Premise:
         """Every goal that a rule leaves must close in the end."""
-        pending = [(goal, steps)]
+        pending = [(whole := Premise(goal), records)]
         while pending:
-            goal, steps = pending.pop()
-            for step in steps:
+            premise, records = pending.pop()
+            goal, taken = premise.goal, list[Inference]()
+            for record in _typed(records, list, "proof"):
                 self.budget.spend(10 + goal.term.size // 4 + 2 * len(goal.scope.conditions))
-                premise, goal = self.step(goal, step)
-                if premise is not None:
-                    pending.append((premise, _field(step, "proof", list, [])))
-            rules.close(goal)
-
-    def step(self, goal: Goal, step: object) -> tuple[Goal | None, Goal]:
-        """The premise that the step's own proof must close, and the goal that remains."""
-        names = goal.scope.sorts
-
-        def term(key: str, default: str = "") -> Term:
-            return self.term(step, key, names, default)
-
-        def total() -> Sum:
-            if not 0 <= (place := _field(step, "sum", int)) < len(found := sums_in(goal.term)):
-                raise RejectedError("the goal has no such sum")
-            return found[place]
-
-        premise = None
-        match _field(step, "rule", str):
-            case "cases":
-                return rules.cases(goal, term("form"))
-            case "fix":
-                return None, rules.fix(goal, _field(step, "variable", str), term("value"))
-            case "quotient":
-                name, divisor = _name(_field(step, "variable", str)), _field(step, "divisor", int)
-                return None, rules.quotient(goal, name, term("form"), divisor)
-            case "split":
-                return None, rules.split(goal, total(), term("at"))
-            case "reindex":
-                reverse = _field(step, "reverse", bool, False)
-                return None, rules.reindex(goal, total(), term("shift"), reverse)
-            case "exchange":
-                return None, rules.exchange(goal, total(), term("result"))
-            case "termwise":
-                name = _name(_field(step, "index", str))
-                inner = {*names, name}
-                parts = [
-                    (self.term(part, "times", names, "1"), self.term(part, "term", inner))
-                    for part in _field(step, "parts", list, [])
-                ]
-                telescope = self.term(step, "telescope", inner, "0")
-                premise, fact = rules.termwise(
-                    goal, total(), name, parts, telescope, _relation(step)
+                if (rule := _field(record, "rule", str)) not in RULES:
+                    raise RejectedError(f"unknown rule {rule[:40]!r}")
+                index = record.get("index") if isinstance(record.get("index"), str) else ""
+                taken.append(self.value(RULES[rule], record, rule, goal, index).apply(goal))
+                goal, premises = taken[-1].after, taken[-1].premises
+                given = (
+                    _field(record, "proofs", list, [])
+                    if premises[1:]
+                    else [record.get("proof", [])]
                 )
-            case "have":
-                left = term("left") if "left" in _typed(step, dict, "step") else goal.term
-                fact = Fact(left, _relation(step), term("right", "0"))
-                premise = rules.have(goal, fact)
-            case "cite":
-                if not 0 <= (place := _field(step, "lemma", int)) < len(self.lemmas):
-                    raise RejectedError("there is no such lemma yet")
-                given = _field(step, "values", dict, {})
-                values = {name: self.term(given, name, names) for name in given}
-                fact = rules.cite(goal, self.lemmas[place], values, place == self.proved)
-            case other:
-                raise RejectedError(f"unknown rule {other[:40]!r}")
-        match _field(step, "use", str, "rewrite"):
-            case "rewrite":
-                return premise, rules.rewrite(goal, fact)
-            case "note":
-                return premise, rules.note(goal, fact)
-            case "subtract":
-                return premise, rules.subtract(goal, fact, term("times", "1"))
-        raise RejectedError('"use" must be rewrite, note or subtract')
+                pending += zip(premises, [*given, *[[]] * len(premises)], strict=False)
+            rules.close(goal)
+            premise.steps = taken
+        return whole
+
+    def value(self, kind: Any, raw: Any, key: str, goal: Goal, index: str) -> Any:
+        """A step, or one of its fields, read by its type."""
+        names = goal.scope.sorts.keys()
+        if kind in (Term, Term | None, Body):
+            return self.term(_typed(raw, str, key), {*names, index} if kind == Body else names)
+        if kind in (Name, Signs):
+            return _name(raw) if kind == Name else _relation(raw)
+        if kind is Theorem:
+            if not 0 <= _typed(raw, int, key) < len(self.theorems):
+                raise RejectedError("there is no such lemma yet")
+            return self.theorems[raw]
+        if get_origin(kind) is Mapping:
+            return {
+                k: self.value(Term, v, k, goal, index) for k, v in _typed(raw, dict, key).items()
+            }
+        if get_origin(kind) is tuple:
+            items = _typed(raw, list, key)
+            return tuple(self.value(get_args(kind)[0], item, key, goal, index) for item in items)
+        if is_dataclass(kind):
+            found = _typed(raw, dict, key)
+            return kind(  # type: ignore[operator]
+                **{
+                    name: self.value(inner, found.get(name), name, goal, index)
+                    for name, inner, is_optional in layout(kind)
+                    if name in found or not is_optional
+                }
+            )
+        if is_binder(kind):
+            binders = binders_in(goal.term)
+            if not 0 <= _typed(raw, int, key) < len(binders) or not isinstance(binders[raw], kind):
+                raise RejectedError("the goal has no such sum")
+            return binders[raw]
+        return _typed(raw, kind, key)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from exactinduct import limits
 from exactinduct.errors import LimitError, UndecidedError
-from exactinduct.language import tree
+from exactinduct.language import sorts, tree
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.signatures import Signature
 from exactinduct.language.text import to_text
-from exactinduct.language.tree import Call, Constant, Expression, Relation, Variable
+from exactinduct.language.tree import Binder, Call, Constant, Expression, Relation, Variable
 
 _DATA = "0 <= r <= n <= N"
 # word(parameters): (definition, conditions). For whole x, binomial(0, x) is 1 at x = 0 and
@@ -72,19 +72,26 @@ _PRIORS = {
         "0 <= lo <= hi <= N",
     ),
 }
+# At N = inf, each of these is the limit of the word over this power of N.
+_AT_INFINITY = {
+    ("law", 3): 0,
+    ("succession", 4): 0,
+    ("predictive", 4): 0,
+    ("predict", 6): 0,
+    ("mean", 4): 1,
+    ("variance", 4): 2,
+}
 _WHOLE = frozenset({"r", "n", "R", "N", "s", "m", "lo", "hi", "at"})
-
-Range = tuple[str, Expression, Expression]
 
 
 class Obligation(NamedTuple):
     """A relation that must hold, or an expression that must be a whole number.
 
-    It applies at every index of `ranges`, the sums around it that it depends on, outermost first.
+    It applies at every index of `ranges`, the binders around it, outermost first.
     """
 
     need: Relation | Expression
-    ranges: tuple[Range, ...]
+    ranges: tuple[Binder, ...]
 
 
 class Definition(NamedTuple):
@@ -123,6 +130,17 @@ def _with_expectations(node: Expression) -> Expression:
     return tree.map_children(node, _with_expectations)
 
 
+def _at_infinity(word: str, rest: list[Expression]) -> Expression:
+    for node in tree.walk(rest[0]):
+        if isinstance(node, Call) and node.function in ("restrict", "spike") and node.arguments[2:]:
+            raise UndecidedError(f"the kernel has no definition of this {node.function} at N = inf")
+    size = tree.fresh_name("N", tree.free_variables(tree.Items(tuple(rest))))
+    body: Expression = Call(word, (*rest, Variable(size)))
+    if degree := _AT_INFINITY[word, len(rest) + 1]:
+        body = tree.Multiply((body, *[tree.Reciprocal(Variable(size))] * degree))
+    return Binder("Limit", body, size, (sorts.WHOLE_INFINITY,))
+
+
 class Expander:
     """Writes words out, and gathers their obligations."""
 
@@ -130,15 +148,19 @@ class Expander:
         self.obligations: dict[Obligation, None] = {}
         self.nodes = 0
 
-    def expand(self, node: Expression, ranges: tuple[Range, ...]) -> Expression:
+    def expand(self, node: Expression, ranges: tuple[Binder, ...]) -> Expression:
         self.nodes += 1
         if self.nodes > limits.TERM_NODES or len(ranges) > limits.PROOF_VARIABLES:
             raise LimitError("the definitions of the words are too long to write out")
         match node:
-            case tree.Binder("Sum", term, index, (lower, upper)):
-                lower, upper = self.expand(lower, ranges), self.expand(upper, ranges)
-                body = self.expand(term, (*ranges, (index, lower, upper)))
-                return tree.Binder("Sum", body, index, (lower, upper))
+            case Binder(kind, body, index, bounds):
+                bounds = tuple(self.expand(bound, ranges) for bound in bounds)
+                if bounds == (tree.INFINITY,):
+                    bounds = sorts.declared(node, sorts.limit_is_whole(node)).bounds
+                around = (*ranges, Binder(kind, tree.TRUE, index, bounds))
+                return Binder(kind, self.expand(body, around), index, bounds)
+            case Call(name, (*rest, tree.INFINITY)) if (name, len(rest) + 1) in _AT_INFINITY:
+                return self.expand(_at_infinity(name, rest), ranges)
             case Call("prior", (prior, count, size)):
                 return self._mass(prior, {"R": count, "N": size}, ranges)
             case Call(name, arguments) if (name, len(arguments)) in _definitions(False):
@@ -146,7 +168,7 @@ class Expander:
         return tree.map_children(node, lambda child: self.expand(child, ranges))
 
     def _mass(
-        self, prior: Expression, at: dict[str, Expression], ranges: tuple[Range, ...]
+        self, prior: Expression, at: dict[str, Expression], ranges: tuple[Binder, ...]
     ) -> Expression:
         name = prior.function if isinstance(prior, Call) else to_text(prior)[:40]
         arguments = prior.arguments if isinstance(prior, Call) else ()
@@ -154,7 +176,7 @@ class Expander:
         if name == "mixture" and len(arguments) % 2 == 0:
             definition = _mixture(len(arguments) // 2)
         if definition is None or not isinstance(prior, Call | Constant):
-            raise UndecidedError(f"the kernel has no finite definition of the prior {name}")
+            raise UndecidedError(f"the kernel has no definition of the prior {name}")
         conditions = (*definition.conditions, *_in_population())
         return self._apply(definition._replace(conditions=conditions), arguments, at, ranges)
 
@@ -163,7 +185,7 @@ class Expander:
         definition: Definition,
         arguments: tuple[Expression, ...],
         at: dict[str, Expression],
-        ranges: tuple[Range, ...],
+        ranges: tuple[Binder, ...],
     ) -> Expression:
         values = dict(zip(definition.parameters, arguments, strict=True)) | at
 
@@ -176,11 +198,11 @@ class Expander:
             self._oblige(Relation(instance(link.left), link.operator, instance(link.right)), ranges)
         return instance(definition.body)
 
-    def _oblige(self, need: Relation | Expression, ranges: tuple[Range, ...]) -> None:
+    def _oblige(self, need: Relation | Expression, ranges: tuple[Binder, ...]) -> None:
         """What holds no index is required outright, which asks for no less."""
         sides = (need.left, need.right) if isinstance(need, Relation) else (need,)
         names = frozenset().union(*map(tree.free_variables, sides))
-        while ranges and ranges[-1][0] not in names:
+        while ranges and ranges[-1].index not in names:
             ranges = ranges[:-1]
         self.obligations[Obligation(need, ranges)] = None
 

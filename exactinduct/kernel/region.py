@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor, gcd, lcm
@@ -32,6 +32,16 @@ class Region(NamedTuple):
         bound = _least(self, direction) if direction else (0, True)
         return bound and (side * form.constant + scale * bound[0], bound[1])
 
+    def faces(self, names: Sequence[str]) -> list[Linear]:
+        """Forms in the named variables whose signs may be known: their bounds, then the rest."""
+        found = []
+        for name in names:
+            edges = [Linear({name: side}) for side in (1, -1)]
+            bounds = [(edge, self.least(edge)) for edge in edges]
+            found += [Linear(e.coefficients, -low[0]) for e, low in bounds if low] or edges[:1]
+        rest = (f for f, _ in self.constraints if len(f.free) > 1 and f.free.issubset(names))
+        return found + sorted(rest, key=lambda form: (form.key[1:], -form.constant))
+
     def is_empty(self) -> bool:
         return _least(self, ()) == (1, True)
 
@@ -57,7 +67,7 @@ def _least(region: Region, direction: Direction) -> tuple[Rational, bool] | None
 
     Each new row is a positive combination of rows, rounded only if all its variables are
     integers, so it holds throughout the region. In an empty region any bound is true, and
-    the answer is 1.
+    the answer is 1. See Schrijver (1986), Theory of Linear and Integer Programming, 12.2.
     """
     target = dict(direction)
     names = sorted(set(target).union(*(form.free for form, _ in region.constraints)))

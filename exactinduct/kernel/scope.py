@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property, reduce as fold
+from functools import cached_property
 from math import floor
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.kernel import signs as sign
-from exactinduct.kernel.polynomials import polynomial_signs
-from exactinduct.kernel.reduction import reduce
+from exactinduct.kernel.functions import function
+from exactinduct.kernel.knowledge import Condition as Condition
 from exactinduct.kernel.region import Constraint, Region, primitive_part
+from exactinduct.kernel.sign_test import polynomial_signs
 from exactinduct.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
-from exactinduct.kernel.terms import Linear, Sum, Term, constant_of, subterms, variable
-from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
+from exactinduct.kernel.terms import (
+    Binder,
+    Linear,
+    Range,
+    Sum,
+    Term,
+    constant_of,
+    strict_arguments,
+    subterms,
+    variable,
+)
+from exactinduct.kernel.work import Budget, ConvergenceError, RejectedError, UnprovedError
 from exactinduct.language.tree import fresh_name
 
 INTEGER, REAL, GENERIC = "integer", "real", "generic"
-# The term is defined, and has one of the signs.
-Condition = tuple[Term, Signs]
 
 
 class Scope:
@@ -63,16 +72,24 @@ class Scope:
     def given(self, *conditions: Condition) -> Scope:
         return Scope(self.sorts, (*self.conditions, *conditions), self.budget)
 
-    def with_integer(self, name: str, *conditions: Condition) -> Scope:
+    def with_variable(self, name: str, sort: str, *conditions: Condition) -> Scope:
         if name in self.sorts:
             raise RejectedError(f"the variable {name} is not new")
-        return Scope({**self.sorts, name: INTEGER}, (*self.conditions, *conditions), self.budget)
+        return Scope({**self.sorts, name: sort}, (*self.conditions, *conditions), self.budget)
 
-    def inside(self, total: Sum, name: str) -> Scope:
-        """The scope of a sum's body, with `name` as its index."""
-        self.require_whole(total.lower, total.upper)
-        above, below = variable(name) - total.lower, total.upper - variable(name)
-        return self.with_integer(name, (above, NONNEGATIVE), (below, NONNEGATIVE))
+    def inside(self, binder: Binder, name: str) -> Scope:
+        """The scope of a binder's body, with `name` as its index. A limit's has no bound."""
+        index, is_real = variable(name), binder.head in ("Integral", "RealLimit")
+        if is_real:
+            for bound in binder.bounds:
+                self.require_defined(bound)
+            if binder.bounds[1:]:
+                self.require(binder.bounds[1] - binder.bounds[0], NONNEGATIVE)
+        else:
+            self.require_whole(*binder.bounds)
+        gaps = [index - low for low in binder.bounds[:1]] + [up - index for up in binder.bounds[1:]]
+        sort, signs = (REAL, POSITIVE) if is_real else (INTEGER, NONNEGATIVE)
+        return self.with_variable(name, sort, *((gap, signs) for gap in gaps))
 
     def fresh(self, stem: str) -> str:
         return fresh_name(stem, frozenset(self.sorts))
@@ -84,13 +101,11 @@ class Scope:
         )
 
     def is_whole(self, term: Term) -> bool:
-        """Whether the term is a polynomial with integer coefficients in integer variables."""
+        """Whether the term is plainly a whole number wherever it is defined."""
         if isinstance(term, Linear):
             numbers = (term.constant, *term.coefficients.values())
             return self.region.reals.isdisjoint(term.free) and all(type(c) is int for c in numbers)
-        if term.head == "^" and (constant_of(term.arguments[1]) or -1) < 0:
-            return False
-        return term.head in ("+", "*", "^") and all(map(self.is_whole, term.arguments))
+        return not isinstance(term, Binder) and function(term.head).is_whole(self, *term.arguments)
 
     def require_whole(self, *terms: Term) -> None:
         if not all(isinstance(term, Linear) and self.is_whole(term) for term in terms):
@@ -113,40 +128,33 @@ class Scope:
         return moves == NONZERO or self.holds(x, POSITIVE)
 
     def require_defined(self, term: Term) -> None:
-        """Checked on the term as written, before anything cancels."""
+        """Checked on the term as written, before anything cancels.
+
+        A series, an integral or a limit is known to be defined only from a fact that holds it.
+        """
         if isinstance(term, Linear) or term in self._defined:
             return
         self.budget.spend()
-        if isinstance(term, Sum):
-            name = self.fresh(term.hint)
-            inner = self.inside(term, name)
-            try:
-                if not inner.is_empty():
-                    inner.require_defined(term.at(variable(name)))
-            except UnprovedError as error:
-                error.inside.append((term, name))
-                raise
+        if isinstance(term, Range):
+            self.require_pointwise(term, Scope.require_defined)
+        elif isinstance(term, Binder):
+            raise ConvergenceError(term)
         else:
-            for part in term.arguments:
+            for part in strict_arguments(term):
                 self.require_defined(part)
-            self._require_domain(term.head, *term.arguments[:2])
+            function(term.head).require_domain(self, *term.arguments)
         self._defined.add(term)
 
-    def _require_domain(self, head: str, x: Term, k: Term | None = None) -> None:
-        if k is None:
-            if head == "gamma" and not self.is_regular(x):
-                raise UnprovedError(x, POSITIVE)
-        elif head in ("binomial", "rf") and not self.is_whole(k):
-            # The gamma form, which is also right if k happens to be whole.
-            for argument in (x, x + k) if head == "rf" else (x + 1, k + 1, x - k + 1):
-                self._require_domain("gamma", argument)
-        elif head == "rf" and not self.holds(k, NONNEGATIVE):
-            if not (self.is_regular(x + k) or self.is_regular(-x + 1)):
-                raise UnprovedError(k, NONNEGATIVE) if k.free else UnprovedError(x + k, POSITIVE)
-        elif head == "^" and not self.is_whole(k):
-            self.require(x, NONNEGATIVE if self.holds(k, POSITIVE) else POSITIVE)
-        elif head == "^" and not self.holds(k, NONNEGATIVE):
-            self.require(x, NONZERO)
+    def require_pointwise(self, binder: Binder, require: Callable[[Scope, Term], None]) -> None:
+        """Require something of a binder's body at each value of its index."""
+        name = self.fresh(binder.hint)
+        inner = self.inside(binder, name)
+        try:
+            if not inner.is_empty():
+                require(inner, binder.at(variable(name)))
+        except UnprovedError as error:
+            error.inside.append((binder, name))
+            raise
 
     def require(self, term: Term, signs: Signs) -> None:
         self.require_defined(term)
@@ -165,12 +173,25 @@ class Scope:
         return known <= signs or known & polynomial_signs(term, self) <= signs
 
     def reduced(self, term: Term) -> Term:
+        """An equal term in simpler functions. What the scope does not settle is left as it is."""
         if isinstance(term, Linear):
             return term
         if term not in self._reduced:
             self.budget.spend(len(term.arguments))
-            self._reduced[term] = reduce(term, self)
+            self._reduced[term] = self._reduce(term)
         return self._reduced[term]
+
+    def _reduce(self, term: Term) -> Term:
+        if isinstance(term, Range):
+            length = constant_of(term.upper - term.lower + 1)
+            if isinstance(length, int) and length <= limits.UNROLLED_TERMS:
+                self.budget.spend(4 * max(length, 0) * term.size)
+                return term.join(*(self.reduced(term.at(term.lower + k)) for k in range(length)))
+            return term.join() if self.holds(term.upper - term.lower, NEGATIVE) else term
+        if isinstance(term, Binder):
+            return term
+        strict = [self.reduced(part) for part in strict_arguments(term)]
+        return function(term.head).reduce(self, *strict, *term.arguments[len(strict) :])
 
     @cached_property
     def reduced_facts(self) -> list[Condition]:
@@ -215,27 +236,13 @@ class Scope:
         return found if on_lattice else found - NULL
 
     def _read(self, term: Term) -> Signs:
-        if isinstance(term, Sum):
-            name = self.fresh(term.hint)
-            inner = self.inside(term, name)
-            each = inner.plain_signs(inner.reduced(term.at(variable(name))))
-            total = each | sign.plus(each, each)
-            return total if self.holds(term.upper - term.lower, NONNEGATIVE) else total | NULL
-        x, k = term.arguments[0], term.arguments[-1]
-        match term.head:
-            case "+" | "*":
-                parts = map(self.plain_signs, term.arguments)
-                return fold(sign.plus if term.head == "+" else sign.times, parts)
-            case "^" if isinstance(count := constant_of(k), int):
-                return sign.raised(self.plain_signs(x), count)
-            case "^" | "gamma" | "rgamma" if self.holds(x, POSITIVE):
-                return POSITIVE
-            case "^" if self.holds(x, NONNEGATIVE):
-                return NONNEGATIVE
-            case "^" if self.holds(x, NONZERO):
-                return NONZERO
-            case "gamma" | "rgamma" if term.head == "gamma" or self.is_regular(x):
-                return NONZERO
-            case "rgamma" if self.is_whole(x):
-                return NONNEGATIVE
-        return ANY
+        if not isinstance(term, Binder):
+            return function(term.head).signs(self, *term.arguments)
+        if not isinstance(term, Range) or any(bound.head for bound in term.bounds):
+            return ANY
+        name = self.fresh(term.hint)
+        inner = self.inside(term, name)
+        each = inner.plain_signs(inner.reduced(term.at(variable(name))))
+        join, empty = (sign.plus, NULL) if isinstance(term, Sum) else (sign.times, POSITIVE)
+        total = each | join(each, each)
+        return total if self.holds(term.upper - term.lower, NONNEGATIVE) else total | empty

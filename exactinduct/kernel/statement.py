@@ -10,10 +10,19 @@ from exactinduct.kernel.definitions import Definition, Expander, Obligation
 from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
 from exactinduct.kernel.signs import NONZERO, NULL, RELATIONS
-from exactinduct.kernel.syntax import to_term
-from exactinduct.kernel.terms import HALF, MINUS_ONE, Linear, Sum, Term, power, substitute
-from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
-from exactinduct.language import tree, vocabulary
+from exactinduct.kernel.syntax import over, to_term
+from exactinduct.kernel.terms import (
+    HALF,
+    MINUS_ONE,
+    Binder,
+    Linear,
+    Term,
+    operands,
+    power,
+    substitute,
+)
+from exactinduct.kernel.work import Budget, RejectedError
+from exactinduct.language import sorts, tree, vocabulary
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.signatures import Kind, Signature
 from exactinduct.language.tree import Expression, Relation
@@ -23,11 +32,18 @@ class Statement:
     """Each link of the claim is defined and true at every point that meets the conditions.
 
     `definitions` maps heads such as `f(y)` to bodies, which may use the definitions before them.
-    They are abbreviations: the claim means what it says once they are written out.
+    They are abbreviations: the claim means what it says once they are written out. A free
+    variable is whole unless it is in `real`. A limit's index follows `language/sorts.py`, unless
+    it is in `real` or `integer`.
     """
 
     def __init__(
-        self, claim: str, where: str, real: Iterable[str], definitions: Mapping[str, str]
+        self,
+        claim: str,
+        where: str,
+        real: Iterable[str],
+        definitions: Mapping[str, str],
+        integer: Iterable[str] = (),
     ) -> None:
         length = sum(map(len, (claim, where, *definitions, *definitions.values())))
         if length > limits.STATEMENT_CHARACTERS or len(definitions) > limits.DEFINITIONS:
@@ -39,6 +55,8 @@ class Statement:
         self.functions: dict[str, tuple[Signature, ...]] = {}
         self._defined: dict[str, Definition] = {}
         self._nodes = 0
+        self._declared = dict.fromkeys(integer, True) | dict.fromkeys(real, False)
+        self._indices: set[str] = set()
         for head, body in definitions.items():
             self._define(head, body)
         self.links, self.conditions = self._relations(claim), self._relations(where)
@@ -47,9 +65,11 @@ class Statement:
         sides = (
             side for link in (*self.links, *self.conditions) for side in (link.left, link.right)
         )
-        names, real = sorted(frozenset().union(*map(tree.free_variables, sides))), set(real)
-        self.sorts = {name: REAL if name in real else INTEGER for name in names}
-        self.reals = tuple(name for name in names if name in real)
+        names = sorted(frozenset().union(*map(tree.free_variables, sides)))
+        self.sorts = {name: INTEGER if self._declared.get(name, True) else REAL for name in names}
+        declared = sorted(self._indices.union(names).intersection(self._declared))
+        self.reals = tuple(name for name in declared if not self._declared[name])
+        self.whole_indices = tuple(sorted(self._indices.intersection(declared) - {*self.reals}))
 
     @cached_property
     def _assumed(self) -> list[tuple[Condition, list[Term]]]:
@@ -63,9 +83,10 @@ class Statement:
         """
         scope = Scope(self.sorts, (c for c, guards in self._assumed if not guards), budget)
         for condition, guards in (pair for pair in self._assumed if pair[1]):
-            with suppress(UnprovedError):
-                for term in (*guards, condition[0]):
-                    scope.require_defined(term)
+            with suppress(RejectedError):
+                for guard in guards:
+                    _require_guard(scope, guard)
+                scope.require_defined(condition[0])
                 scope = scope.given(condition)
         return scope
 
@@ -74,7 +95,7 @@ class Statement:
         scope, ((term, signs), guards) = self.scope(budget), _condition(link, Expander())
         budget.spend(3 * term.size)
         for guard in guards:
-            scope.require_defined(guard)
+            _require_guard(scope, guard)
         return Goal(scope, term, signs)
 
     def require_point(self, point: Mapping[str, Term], budget: Budget) -> None:
@@ -82,37 +103,45 @@ class Statement:
         nowhere = Scope({}, (), budget)
         if not all(isinstance(value, Linear) for value in point.values()):
             raise RejectedError("the witness must be rational")
-        nowhere.require_whole(*(point[name] for name in self.sorts if name not in self.reals))
+        nowhere.require_whole(*(point[name] for name in self.sorts if self.sorts[name] == INTEGER))
         for (term, signs), guards in self._assumed:
             for guard in guards:
-                nowhere.require_defined(substitute(guard, point))
+                _require_guard(nowhere, substitute(guard, point))
             nowhere.require(substitute(term, point), signs)
 
     def _define(self, head: str, body: str) -> None:
         name = head.partition("(")[0].strip()
-        taken = (*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS, *self.functions, "Sum", "rgamma")
-        call = (
-            None
-            if name in taken
-            else parse(head, {name: (Signature(name, x=Kind.REAL, repeats=1),)})
-        )
+        any_arity = {name: (Signature(name, x=Kind.REAL, repeats=1),)}
+        is_taken = name in vocabulary.RESERVED or name in self.functions
+        call = None if is_taken else parse(head, any_arity)
         arguments = call.arguments if isinstance(call, tree.Call) and call.function == name else ()
         parameters = tuple(part.name for part in arguments if isinstance(part, tree.Variable))
         if not arguments or len(set(parameters)) != len(arguments):
             raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
-        written = self._written_out(parse(body, self.functions), 0)
+        written = self._written_out(self._with_sorts(parse(body, self.functions)), 0)
+        bodies = (written, *(earlier.body for earlier in self._defined.values()))
+        if any(getattr(node, "function", "") == name for b in bodies for node in tree.walk(b)):
+            raise InputError(f"cannot define {head[:40]!r}: the language's own {name} is in use")
         if odd := tree.free_variables(written) ^ set(parameters):
             raise InputError(f"{min(odd)} must be in both the head and the body of {head[:40]}")
         self._defined[name] = Definition(parameters, written)
         self.functions[name] = (Signature.of_reals(name, parameters),)
 
     def _relations(self, text: str) -> tuple[Relation, ...]:
-        return tuple(
-            Relation(
-                self._written_out(link.left, 0), link.operator, self._written_out(link.right, 0)
-            )
-            for link in parse_relations(text, self.functions)
-        )
+        def side(node: Expression) -> Expression:
+            return self._written_out(self._with_sorts(node), 0)
+
+        links = parse_relations(text, self.functions)
+        return tuple(Relation(side(link.left), link.operator, side(link.right)) for link in links)
+
+    def _with_sorts(self, node: Expression) -> Expression:
+        """Each declared sort of a limit's index is written in, before any index is renamed."""
+        node = tree.map_children(node, self._with_sorts)
+        if isinstance(node, tree.Binder) and node.bounds == (tree.INFINITY,):
+            self._indices.add(node.index)
+            if node.index in self._declared:
+                return sorts.declared(node, self._declared[node.index])
+        return node
 
     def _written_out(self, node: Expression, depth: int) -> Expression:
         self._nodes += 1
@@ -134,13 +163,27 @@ def _condition(link: Relation, expander: Expander) -> tuple[Condition, list[Term
 
 def _guards(obligation: Obligation) -> list[Term]:
     """x**(1/2) is defined only if x >= 0, x**(-1/2) if x > 0, and (-1)**x if x is whole."""
-    need = obligation.need
+    need, ranges = obligation
     if isinstance(need, Relation):
         gap, signs = to_term(need.left) - to_term(need.right), RELATIONS[need.operator]
-        sides = (1, -1) if signs == NULL else signs & NONZERO
-        guards = [power(gap * side, HALF if 0 in signs else -HALF) for side in sides]
+        gaps = [gap * side for side in ((1, -1) if signs == NULL else signs & NONZERO)]
+        if ranges and ranges[-1].kind == "Limit":
+            # A form that rises with the index is positive from some point on.
+            index = ranges[-1].index
+            gaps = [
+                g for g in gaps if not isinstance(g, Linear) or g.coefficients.get(index, 0) <= 0
+            ]
+        guards = [power(gap, HALF if 0 in signs else -HALF) for gap in gaps]
     else:
         guards = [power(MINUS_ONE, to_term(need))]
-    for index, lower, upper in reversed(obligation.ranges):
-        guards = [Sum(guard, index, to_term(lower), to_term(upper)) for guard in guards]
+    for binder in reversed(ranges):
+        guards = [part for guard in guards for part in operands(over(binder, guard), "+")]
     return guards
+
+
+def _require_guard(scope: Scope, guard: Term) -> None:
+    """Under a binder, a guard must be defined at each index. Nothing need converge."""
+    if isinstance(guard, Binder):
+        scope.require_pointwise(guard, _require_guard)
+    else:
+        scope.require_defined(guard)

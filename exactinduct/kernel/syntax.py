@@ -1,17 +1,52 @@
 """Syntax trees to terms, which is trusted, and terms back to trees, which is only for show."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 
 from flint import fmpq
 
 from exactinduct.errors import UndecidedError
 from exactinduct.kernel import terms
-from exactinduct.kernel.terms import HALF, MINUS_ONE, Apply, Linear, Rational, Sum, Term
-from exactinduct.language import tree
+from exactinduct.kernel.terms import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    E,
+    Linear,
+    Rational,
+    Term,
+)
+from exactinduct.language import sorts, tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 
 ROOT_PI = Apply("gamma", HALF)
+UNDEFINED = terms.power(ZERO, MINUS_ONE)
+# The language's functions, by those of `functions.FUNCTIONS`.
+_MEANINGS: dict[str, Callable[..., Term]] = {
+    "binomial": lambda x, k: Apply("binomial", x, k),
+    "rf": lambda x, k: Apply("rf", x, k),
+    "ff": lambda x, k: Apply("rf", x - k + 1, k),
+    "gamma": lambda x: Apply("gamma", x),
+    "rgamma": lambda x: Apply("rgamma", x),
+    "factorial": lambda x: Apply("gamma", x + 1),
+    "beta": lambda a, b: Apply("gamma", a) * Apply("gamma", b) * Apply("rgamma", a + b),
+    "harmonic": lambda x, m=ONE: Apply("harmonic", x, _order(m)),
+    "digamma": lambda x: Apply("digamma", x),
+    "sqrt": lambda x: x**HALF,
+    "exp": lambda x: E**x,
+    "log": lambda x: Apply("log", x),
+    "floor": lambda x: Apply("floor", x),
+    "ceiling": lambda x: -Apply("floor", -x),
+    "Abs": lambda x: Apply("if", x, x, -x),
+    "Min": lambda *parts: reduce(lambda x, y: Apply("if", y - x, x, y), parts),
+    "Max": lambda *parts: reduce(lambda x, y: Apply("if", x - y, x, y), parts),
+}
+_MINUS_INFINITY = tree.Negative(tree.INFINITY)
 
 
 def to_fraction(value: fmpq) -> Rational:
@@ -42,24 +77,78 @@ def to_term(node: Expression) -> Term:
             return terms.power(to_term(operand), MINUS_ONE)
         case tree.Power(base, exponent):
             return terms.power(to_term(base), to_term(exponent))
-        case tree.Call("sqrt", (radicand,)):
-            return terms.power(to_term(radicand), HALF)
-        case tree.Call("factorial", (argument,)):
-            return Apply("gamma", to_term(argument) + 1)
-        case tree.Call("gamma" | "rgamma" | "binomial" | "rf" as head, arguments):
-            return Apply(head, *map(to_term, arguments))
-        case tree.Binder("Sum", body, index, (lower, upper)):
-            return Sum(to_term(body), index, to_term(lower), to_term(upper))
+        case tree.Call(name, arguments) if name in _MEANINGS:
+            return _MEANINGS[name](*map(to_term, arguments))
+        case tree.Piecewise(values, conditions):
+            cases = list(zip(values, conditions, strict=True))[::-1]
+            return reduce(lambda no, case: _choice(case[1], to_term(case[0]), no), cases, UNDEFINED)
+        case tree.Binder():
+            return over(node, to_term(node.body))
     name = node.function if isinstance(node, tree.Call) else to_text(node)[:40]
-    raise UndecidedError(f"the kernel has no finite definition of {name}")
+    raise UndecidedError(f"the kernel has no definition of {name}")
+
+
+def _order(m: Term) -> Term:
+    if not isinstance(count := terms.constant_of(m), int) or count < 1:
+        raise UndecidedError("the kernel knows harmonic(x, m) only for a given whole m >= 1")
+    return m
+
+
+def _choice(condition: Expression, yes: Term, no: Term) -> Term:
+    """`&` and `|` stop at the first part that settles them."""
+    if isinstance(condition, tree.Connective):
+        if condition.operator == "&":
+            return reduce(lambda then, part: _choice(part, then, no), condition.parts[::-1], yes)
+        return reduce(lambda other, part: _choice(part, yes, other), condition.parts[::-1], no)
+    assert isinstance(condition, tree.Relation)
+    gap = to_term(condition.left) - to_term(condition.right)
+    if condition.operator in ("<", ">", "!="):
+        yes, no = no, yes
+    if condition.operator in ("==", "!="):
+        return Apply("if", gap, Apply("if", -gap, yes, no), no)
+    return Apply("if", gap if condition.operator in (">=", "<") else -gap, yes, no)
+
+
+def over(binder: tree.Binder, body: Term) -> Term:
+    """The binder over a body that is already a term."""
+    if binder.kind == "Limit" and binder.bounds[0] in sorts.INFINITIES:
+        head = "Limit" if sorts.limit_is_whole(binder) else "RealLimit"
+        return Binder(head, body, binder.index, ())
+    if binder.kind not in ("Sum", "Product", "Integral"):
+        name = "a limit at a finite point" if binder.kind == "Limit" else binder.kind
+        raise UndecidedError(f"the kernel has no definition of {name}")
+    return _over(binder.kind, body, binder.index, *binder.bounds)
+
+
+def _over(kind: str, body: Term, index: str, lower: Expression, upper: Expression) -> Term:
+    """A range from minus infinity is reflected, and one that is infinite both ways is cut at 0."""
+    if lower == _MINUS_INFINITY and kind != "Product":
+        mirrored = terms.substitute(body, {index: -terms.variable(index)})
+        if upper != tree.INFINITY:
+            return _over(kind, mirrored, index, tree.Negative(upper), tree.INFINITY)
+        starts = (tree.Number(fmpq(start)) for start in (0, int(kind == "Sum")))
+        halves = zip((body, mirrored), starts, strict=True)
+        return terms.add(*(_over(kind, part, index, start, upper) for part, start in halves))
+    start = to_term(lower)
+    if upper != tree.INFINITY:
+        return terms.bind(kind, body, index, (start, to_term(upper)))
+    if kind == "Product":
+        last = tree.fresh_name("n", body.free | start.free)
+        return Binder("Limit", terms.Product(body, index, start, terms.variable(last)), last, ())
+    return Binder("Series" if kind == "Sum" else kind, body, index, (start,))
 
 
 def to_tree(term: Term) -> Expression:
     """A tree that `to_term` reads back as the same term."""
-    if isinstance(term, Sum):
+    if isinstance(term, Binder):
         name = tree.fresh_name(term.hint, term.free)
         body = to_tree(term.at(terms.variable(name)))
-        return tree.Binder("Sum", body, name, (to_tree(term.lower), to_tree(term.upper)))
+        if term.bounds:
+            bounds = (*map(to_tree, term.bounds), tree.INFINITY)[:2]
+            return tree.Binder("Sum" if term.head == "Series" else term.head, body, name, bounds)
+        limit = tree.Binder("Limit", body, name, (tree.INFINITY,))
+        is_whole = term.head == "Limit"
+        return limit if sorts.limit_is_whole(limit) == is_whole else sorts.declared(limit, is_whole)
     match term.head, term.arguments:
         case "" | "+", _:
             parts = [part for operand in terms.operands(term, "+") for part in _addends(operand)]
@@ -70,6 +159,15 @@ def to_tree(term: Term) -> Expression:
             return tree.Multiply(tuple(map(to_tree, factors)))
         case "^", (base, exponent) if exponent == MINUS_ONE:
             return tree.Reciprocal(to_tree(base))
+        case "e", _:
+            return tree.Call("exp", (to_tree(ONE),))
+        case "if", (test, *values):
+            chosen = tree.Relation(to_tree(test), ">=", to_tree(ZERO))
+            return tree.Piecewise(tuple(map(to_tree, values)), (chosen, tree.TRUE))
+        case "harmonic", (x, order) if order == ONE:
+            return tree.Call("harmonic", (to_tree(x),))
+        case "^", (base, exponent) if base == E:
+            return tree.Call("exp", (to_tree(exponent),))
         case "^", (base, exponent):
             return tree.Power(to_tree(base), to_tree(exponent))
     return tree.Call(term.head, tuple(map(to_tree, term.arguments)))

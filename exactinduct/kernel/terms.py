@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
-from typing import Any
+from typing import Any, Self
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
 
 Rational = int | Fraction
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Term:
-    """Immutable. `height` is how deeply sums nest in it, and `free` names its variables."""
+    """Immutable. `height` is how deeply binders nest in it, and `free` names its variables."""
 
     __slots__ = ("_hash", "free", "key")
     head: str
@@ -46,6 +47,9 @@ class Term:
 
     def __truediv__(self, other: Term | Rational) -> Term:
         return multiply(self, power(_lift(other), MINUS_ONE))
+
+    def __pow__(self, other: Term | Rational) -> Term:
+        return power(self, _lift(other))
 
 
 class Linear(Term):
@@ -84,13 +88,13 @@ class Linear(Term):
 
 
 class Apply(Term):
-    """`head` is `+`, `*`, `^`, `gamma`, `rgamma` (1/gamma, entire), `binomial` or `rf`."""
+    """`head` is one of `functions.FUNCTIONS`."""
 
     __slots__ = ("arguments", "depth", "head", "height", "size")
 
     def __init__(self, head: str, *arguments: Term) -> None:
         self.head, self.arguments, self.key = head, arguments, (head, *arguments)
-        size, depth, height, free = 1, 0, 0, arguments[0].free
+        size, depth, height, free = 1, 0, 0, _NO_NAMES
         for part in arguments:
             size += part.size
             depth = part.depth if part.depth > depth else depth
@@ -102,32 +106,66 @@ class Apply(Term):
         self._hash = hash(self.key)
 
 
-class Sum(Apply):
-    """The index is named after the sum's height, so renaming and capture cannot arise.
+class Binder(Apply):
+    """A body in one index, and bounds that hold no binder.
 
-    No text can spell that name. `hint` is the name to print, and is no part of equality.
+    | head | bounds | meaning |
+    | Sum, Product | lower, upper | over the whole numbers between them; 0 or 1 if there are none |
+    | Series | lower | the limit of the partial sums |
+    | Integral | lower, and upper unless it is infinite | improper at both ends |
+    | Limit, RealLimit | none | at infinity, through whole numbers or through reals |
+
+    The index is named after the height, so renaming and capture cannot arise. No text can spell
+    that name. `hint` is the name to print, and is no part of equality.
     """
 
-    __slots__ = ("_instances", "body", "hint", "index", "lower", "upper")
+    __slots__ = ("_instances", "body", "bounds", "hint", "index")
 
-    def __init__(self, body: Term, name: str, lower: Term, upper: Term, hint: str = "") -> None:
-        if not (isinstance(lower, Linear) and isinstance(upper, Linear)):
-            raise LimitError("the limits of a sum must be linear for the kernel")
-        self.index, self.hint = f"_{body.height + 1}", hint or name
+    def __init__(self, head: str, body: Term, name: str, bounds: Iterable[Term], hint: str = ""):
+        self.index, self.hint, self.bounds = f"_{body.height + 1}", hint or name, tuple(bounds)
+        if any(bound.height for bound in self.bounds):
+            raise LimitError("the kernel takes no sum, integral or limit as a bound")
         self.body = body if name == self.index else substitute(body, {name: variable(self.index)})
-        self.lower, self.upper = lower, upper
-        super().__init__("Sum", self.body, lower, upper)
+        super().__init__(head, self.body, *self.bounds)
         self.height += 1
         self._instances: dict[Term, Term] = {}
-        self.free = (self.body.free - {self.index}) | lower.free | upper.free
+        self.free = (self.body.free - {self.index}).union(*(bound.free for bound in self.bounds))
 
     def at(self, value: Term) -> Term:
+        """The body at a value that holds no binder."""
         if value not in self._instances:
             self._instances[value] = substitute(self.body, {self.index: value})
         return self._instances[value]
 
-    def over(self, lower: Term, upper: Term) -> Sum:
-        return Sum(self.body, self.index, lower, upper, self.hint)
+
+class Range(Binder):
+    """A binder over finitely many whole numbers."""
+
+    __slots__ = ("lower", "upper")
+
+    def __init__(self, body: Term, name: str, lower: Term, upper: Term, hint: str = "") -> None:
+        super().__init__(type(self).__name__, body, name, (lower, upper), hint)
+        self.lower, self.upper = lower, upper
+
+    def over(self, lower: Term, upper: Term) -> Self:
+        return type(self)(self.body, self.index, lower, upper, self.hint)
+
+    def join(self, *parts: Term) -> Term:
+        return add(*parts) if self.head == "Sum" else multiply(*parts)
+
+
+class Sum(Range):
+    __slots__ = ()
+
+
+class Product(Range):
+    __slots__ = ()
+
+
+def bind(head: str, body: Term, name: str, bounds: Sequence[Term], hint: str = "") -> Binder:
+    if head in ("Sum", "Product"):
+        return (Sum if head == "Sum" else Product)(body, name, bounds[0], bounds[1], hint)
+    return Binder(head, body, name, bounds, hint)
 
 
 def _tidy(value: Rational) -> Rational:
@@ -151,10 +189,21 @@ def variable(name: str) -> Linear:
 
 
 ZERO, ONE, MINUS_ONE, HALF = number(0), number(1), number(-1), number(Fraction(1, 2))
+E = Apply("e")
 
 
 def constant_of(term: Term) -> Rational | None:
     return term.constant if isinstance(term, Linear) and not term.free else None
+
+
+def whole_exponent(term: Term) -> int | None:
+    exponent = constant_of(term.arguments[1]) if term.head == "^" else None
+    return exponent if isinstance(exponent, int) else None
+
+
+def order(term: Term) -> tuple[Any, ...]:
+    """A key that sorts terms in the same way on every run."""
+    return (term.head, *map(order, term.arguments)) if term.head else ("", str(term.key))
 
 
 def combine(parts: Iterable[tuple[Rational, Linear]], constant: Rational = 0) -> Linear:
@@ -171,7 +220,7 @@ def operands(term: Term, head: str) -> tuple[Term, ...]:
 
 
 def _remembered(build: Callable[..., Term]) -> Callable[..., Term]:
-    """Terms with sums are built afresh, since equal sums may print with different indices."""
+    """Terms with binders are built afresh, since equal ones may print with different indices."""
     recall = lru_cache(maxsize=10_000)(build)
 
     @wraps(build)
@@ -229,7 +278,10 @@ def power(base: Term, exponent: Term) -> Term:
 
 
 def rebuild(term: Term, parts: Iterable[Term]) -> Term:
-    """The same operation, which is not a sum, on other arguments."""
+    """The same operation on other arguments. A binder's body may not gain height."""
+    if isinstance(term, Binder):
+        body, *bounds = parts
+        return bind(term.head, body, term.index, bounds, term.hint)
     match term.head:
         case "+":
             return add(*parts)
@@ -241,7 +293,7 @@ def rebuild(term: Term, parts: Iterable[Term]) -> Term:
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """Replace variables all at once. The values hold no sums, so heights do not change."""
+    """Replace variables all at once. The values hold no binders, so heights do not change."""
     if term.free.isdisjoint(values):
         return term
     if isinstance(term, Linear):
@@ -253,32 +305,45 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
                 others.append(value * c)
         linear = combine(forms, term.constant)
         return add(*others, linear) if others else linear
-    if isinstance(term, Sum):
+    if isinstance(term, Binder):
         inner = {name: value for name, value in values.items() if name != term.index}
-        lower, upper = substitute(term.lower, values), substitute(term.upper, values)
-        return Sum(substitute(term.body, inner), term.index, lower, upper, term.hint)
+        bounds = (substitute(bound, values) for bound in term.bounds)
+        return rebuild(term, (substitute(term.body, inner), *bounds))
     return rebuild(term, [substitute(part, values) for part in term.arguments])
 
 
-def replace(term: Term, old: Term, new: Term) -> Term:
-    """Replace each occurrence of `old` that is not inside a sum."""
+def replace(term: Term, old: Term, new: Term, deep: bool = False) -> Term:
+    """Replace each occurrence of `old` outside the binders; if `deep`, inside them too."""
     if term == old:
         return new
-    if isinstance(term, Linear | Sum) or term.size <= old.size:
+    if term.size <= old.size or (isinstance(term, Binder) and not deep):
         return term
-    return rebuild(term, [replace(part, old, new) for part in term.arguments])
+    if deep and new.height > old.height:
+        raise LimitError("a term cannot be replaced inside a binder by one that is more nested")
+    return rebuild(term, [replace(part, old, new, deep) for part in term.arguments])
+
+
+def strict_arguments(term: Term) -> tuple[Term, ...]:
+    """The arguments that must be defined for the term to be."""
+    if isinstance(term, Binder):
+        return ()
+    return term.arguments[:1] if term.head == "if" else term.arguments
 
 
 def subterms(term: Term) -> Iterator[Term]:
-    """The parts that are not inside a sum, each once, parents first and left to right."""
+    """The parts that are defined wherever the term is: each once, parents first, left to right."""
     pending, seen = [term], set()
     while pending:
         if (current := pending.pop()) not in seen:
             seen.add(current)
             yield current
-            if not isinstance(current, Sum):
-                pending.extend(reversed(current.arguments))
+            if current.head:
+                pending.extend(reversed(strict_arguments(current)))
+
+
+def binders_in(term: Term) -> list[Binder]:
+    return [part for part in subterms(term) if isinstance(part, Binder)] if term.height else []
 
 
 def sums_in(term: Term) -> list[Sum]:
-    return [part for part in subterms(term) if isinstance(part, Sum)] if term.height else []
+    return [part for part in binders_in(term) if isinstance(part, Sum)]

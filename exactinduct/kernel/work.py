@@ -6,7 +6,7 @@ from exactinduct import limits
 from exactinduct.errors import ExactInductError, LimitError
 from exactinduct.kernel.signs import OPERATORS, Signs
 from exactinduct.kernel.syntax import show
-from exactinduct.kernel.terms import Sum, Term
+from exactinduct.kernel.terms import Binder, Term
 
 
 class RejectedError(ExactInductError):
@@ -14,17 +14,28 @@ class RejectedError(ExactInductError):
 
 
 class UnprovedError(RejectedError):
-    """A sign that a rule needs. `inside` holds the sums around it, with their indices' names."""
+    """A sign that a rule needs. `inside` holds the binders around it, with their indices' names."""
 
     def __init__(self, term: Term, signs: Signs) -> None:
         super().__init__()
         self.term, self.signs = term, signs
-        self.inside: list[tuple[Sum, str]] = []
+        self.inside: list[tuple[Binder, str]] = []
 
     def __str__(self) -> str:
-        text = show(self.term)
-        brief = text if len(text) <= 100 else text[:97] + "..."
-        return f"cannot show that {brief} {OPERATORS[self.signs]} 0"
+        return f"cannot show that {_brief(self.term)} {OPERATORS[self.signs]} 0"
+
+
+class ConvergenceError(RejectedError):
+    """A series, an integral or a limit that is not yet known to have a value."""
+
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(f"cannot show that {_brief(binder)} converges")
+        self.binder = binder
+
+
+def _brief(term: Term) -> str:
+    text = show(term)
+    return text if len(text) <= 100 else text[:97] + "..."
 
 
 class OutOfTimeError(Exception):

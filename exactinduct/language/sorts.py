@@ -8,6 +8,7 @@ ALWAYS_WHOLE = frozenset({"n", "N"})
 # A limit to one of these is taken through whole numbers or through reals, whatever its index.
 WHOLE_INFINITY = tree.Call("whole", (tree.INFINITY,))
 REAL_INFINITY = tree.Call("real", (tree.INFINITY,))
+INFINITIES = (tree.INFINITY, WHOLE_INFINITY, REAL_INFINITY)
 # In an infinite population, these arguments are proportions.
 _PROPORTIONS = ("R", "lo", "hi", "at")
 
@@ -27,6 +28,12 @@ def limit_is_whole(limit: tree.Binder) -> bool:
     if limit.bounds[0] in (WHOLE_INFINITY, REAL_INFINITY):
         return limit.bounds[0] == WHOLE_INFINITY
     return limit.index in whole_variables(limit.body)
+
+
+def declared(limit: tree.Binder, is_whole: bool) -> tree.Binder:
+    """The limit to infinity, with the sort of its index written in."""
+    end = WHOLE_INFINITY if is_whole else REAL_INFINITY
+    return tree.Binder("Limit", limit.body, limit.index, (end,))
 
 
 def _needed(node: Expression, is_count: bool, is_infinite: bool) -> frozenset[str]:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from exactinduct import limits
 from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
 from exactinduct.kernel.terms import ONE, ZERO, subterms, sums_in
-from exactinduct.prover.core.cases import enumerate_up_to
 from exactinduct.prover.core.polynomials import (
     algebra_of,
     atoms_in,
@@ -21,8 +19,9 @@ from exactinduct.prover.core.polynomials import (
     supports,
     unsettled,
 )
-from exactinduct.prover.core.proof import Proof, Tactic, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
+from exactinduct.prover.tactics.cases import enumerate_up_to
 from exactinduct.prover.tactics.closed_forms import close_sum, is_entangled
 from exactinduct.prover.tactics.descent import descend, strengthen
 from exactinduct.prover.tactics.generalise import generalise
@@ -36,9 +35,6 @@ from exactinduct.prover.tactics.inequalities import (
 from exactinduct.prover.tactics.library import use_conditions, use_library
 from exactinduct.prover.tactics.merging import bound_terms, complete_sum, exchange, merge
 from exactinduct.prover.tactics.positivity import by_interval, by_polynomial
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _FEW_CASES, _MANY_CASES = 3, 40
 # When these fail, their reasons say the most.

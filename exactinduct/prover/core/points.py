@@ -12,7 +12,7 @@ from exactinduct.kernel.terms import ZERO, Term, constant_of, subterms
 from exactinduct.kernel.work import Budget
 from exactinduct.prover.core.polynomials import algebra_of, expanded
 from exactinduct.prover.core.proof import Point, StuckError
-from exactinduct.prover.core.regions import at, is_integral, samples, walls
+from exactinduct.prover.core.regions import at, inequalities, is_integral, samples
 from exactinduct.prover.output.display import public_tree
 from exactinduct.prover.summation.summands import is_rational
 
@@ -41,7 +41,9 @@ def sign_at(term: Term, point: Point, deadline: float) -> int | None:
 
 def sampled_signs(term: Term, scope: Scope) -> Signs:
     """The signs that the term has at some points."""
-    on_walls = (scope.given((face, NULL)) for face, _ in walls(scope) if is_integral(face, scope))
+    on_walls = (
+        scope.given((face, NULL)) for face, _ in inequalities(scope) if is_integral(face, scope)
+    )
     points = chain(samples(scope, (0, 1, 2, 3, 4, 6, 9, 14)), *(samples(s, (3,)) for s in on_walls))
     found = (sign_at(term, point, scope.budget.deadline) for point in points if meets(point, scope))
     return frozenset(sign for sign in found if sign is not None and sign != UNDEFINED)

@@ -8,7 +8,6 @@ from functools import reduce
 from flint import fmpq, fmpq_mpoly
 
 from exactinduct.kernel.algebra import Algebra, Ratio
-from exactinduct.kernel.polynomials import linear_form
 from exactinduct.kernel.region import primitive_part
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONZERO, POSITIVE
@@ -104,7 +103,7 @@ def addends(value: Ratio, algebra: Algebra) -> list[Ratio]:
 
 
 def expanded(polynomial: fmpq_mpoly, algebra: Algebra) -> Term:
-    if (form := linear_form(polynomial, algebra)) is not None:
+    if (form := algebra.linear_form(polynomial)) is not None:
         return form
     parts = []
     for powers, c in polynomial.terms():

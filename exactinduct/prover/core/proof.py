@@ -1,28 +1,41 @@
-"""Proofs under construction. Each method applies a kernel rule and records the step."""
+"""Proofs under construction. Each method applies a kernel rule and records the inference."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from exactinduct.kernel import rules
-from exactinduct.kernel.rules import Fact, Goal, Lemma
+from exactinduct.kernel import rules, steps
+from exactinduct.kernel.certificate import is_binder, layout
+from exactinduct.kernel.rules import Fact, Goal, Inference, Lemma, Premise, Theorem as Theorem
 from exactinduct.kernel.scope import Scope
-from exactinduct.kernel.signs import NULL, OPERATORS, Signs
-from exactinduct.kernel.terms import ZERO, Rational, Sum, Term, sums_in, variable
+from exactinduct.kernel.signs import NULL, Signs
+from exactinduct.kernel.terms import ZERO, Range, Rational, Sum, Term, binders_in, variable
+from exactinduct.kernel.work import Budget
 
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
-
-# A step as a certificate holds it, with terms, holes and theorems for text, proofs and numbers.
-# Keys that begin with an underscore are remarks for the explanation.
-Step = dict[str, Any]
+Step = Inference
 Point = dict[str, Rational]
 # A tactic makes progress on a proof, or gives None if it has nothing to offer.
 Tactic = Callable[["Search", "Proof"], "Proof | None"]
-# What to do with a fact: "rewrite", "note", or subtract this multiple of it.
+# What to do with a fact: "rewrite", "substitute", "note", or subtract this multiple of it.
 Use = str | Term
+
+
+class Search(Protocol):
+    """What a tactic may ask of the search that runs it. `prover/search.py` gives the meanings."""
+
+    budget: Budget
+    library: list[Theorem]
+    rearranged: set[Term]
+    memory: dict[object, Any]
+
+    def solve(self, goal: Goal, first: Tactic | None = None) -> list[Inference]: ...
+    def attempt(self, tactic: Tactic, start: Proof) -> list[Inference] | None: ...
+    def advance(self, tactic: Tactic, start: Proof) -> Proof | None: ...
+    def theorem(
+        self, lemma: Lemma, step: Callable[[Theorem, Search, Proof], Proof] | None = None
+    ) -> Theorem: ...
 
 
 class StuckError(Exception):
@@ -42,27 +55,17 @@ class UnsettledError(Exception):
 
 
 @dataclass(eq=False)
-class Hole:
+class Hole(Premise):
     """A premise that is proved later, starting with `tactic` if there is one."""
 
-    goal: Goal
     tactic: Tactic | None = None
-    steps: Sequence[Step] | None = None
-
-
-@dataclass(eq=False)
-class Theorem:
-    """A lemma, with no steps while it is being proved."""
-
-    lemma: Lemma
-    steps: Sequence[Step] | None = None
 
 
 class Proof(NamedTuple):
-    """The steps so far, and the goal that they leave."""
+    """The inferences so far, and the goal that they leave."""
 
     goal: Goal
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Inference, ...] = ()
 
     @property
     def scope(self) -> Scope:
@@ -72,39 +75,42 @@ class Proof(NamedTuple):
     def term(self) -> Term:
         return self.goal.term
 
+    def then(self, step: rules.Step, *tactics: Tactic | None, remark: object = None) -> Proof:
+        """Take a step. Each of its premises starts with the tactic in its place, if any."""
+        for name, kind, _ in layout(type(step)):
+            if is_binder(kind) and getattr(step, name) not in binders_in(self.term):
+                raise StuckError("two sums overlap in a way that the search does not follow")
+        taken = step.apply(self.goal)
+        starts = (*tactics, *[None] * len(taken.premises))
+        holes = (
+            Hole(p.goal, None, start) for p, start in zip(taken.premises, starts, strict=False)
+        )
+        return Proof(taken.after, (*self.steps, taken._replace(premises=(*holes,), remark=remark)))
+
     def cases(self, form: Term, tactic: Tactic | None = None) -> Proof:
         """Go on where form >= 0."""
-        below, above = rules.cases(self.goal, form)
-        return self._then(above, rule="cases", form=form, proof=Hole(below, tactic))
+        return self.then(steps.Cases(form), tactic)
 
     def fix(self, name: str, value: Term) -> Proof:
-        goal = rules.fix(self.goal, name, value)
-        left = Fact(goal.term, goal.signs, ZERO)
-        return self._then(goal, rule="fix", variable=name, value=value, _fact=left)
+        return self.then(steps.Fix(name, value))
 
     def quotient(self, form: Term, divisor: int) -> tuple[Proof, Term]:
         name = self.scope.fresh("q")
-        goal = rules.quotient(self.goal, name, form, divisor)
-        step = {"variable": name, "form": form, "divisor": divisor}
-        return self._then(goal, rule="quotient", **step), variable(name)
+        return self.then(steps.Quotient(name, form, divisor)), variable(name)
 
-    def split(self, total: Sum, at: Term) -> Proof:
-        goal = rules.split(self.goal, total, at)
-        return self._then(goal, rule="split", sum=self._place(total), at=at, _sum=total)
+    def split(self, total: Range, at: Term) -> Proof:
+        return self.then(steps.Split(total, at))
 
-    def narrow(self, total: Sum, lower: Term, upper: Term) -> Proof:
+    def narrow(self, total: Range, lower: Term, upper: Term) -> Proof:
         """Cut off both ends of a sum, leaving the part between the new limits."""
         proof = self if lower == total.lower else self.split(total, lower - 1)
         return proof if upper == total.upper else proof.split(total.over(lower, total.upper), upper)
 
-    def reindex(self, total: Sum, shift: Term, reverse: bool) -> Proof:
-        goal = rules.reindex(self.goal, total, shift, reverse)
-        step = {"sum": self._place(total), "shift": shift, "reverse": reverse, "_sum": total}
-        return self._then(goal, rule="reindex", **step)
+    def reindex(self, total: Range, shift: Term, reverse: bool) -> Proof:
+        return self.then(steps.Reindex(total, shift, reverse))
 
     def exchange(self, total: Sum, result: Sum) -> Proof:
-        goal = rules.exchange(self.goal, total, result)
-        return self._then(goal, rule="exchange", sum=self._place(total), result=result, _sum=total)
+        return self.then(steps.Exchange(total, result))
 
     def termwise(
         self,
@@ -116,49 +122,58 @@ class Proof(NamedTuple):
         use: Use = "rewrite",
         tactic: Tactic | None = None,
     ) -> Proof:
-        premise, fact = rules.termwise(self.goal, total, name, parts, telescope, signs)
-        step = {
-            "sum": self._place(total),
-            "index": name,
-            "parts": [{"times": times, "term": term} for times, term in parts],
-            "telescope": telescope,
-            "relation": OPERATORS[signs],
-        }
-        return self._use(fact, use, rule="termwise", **step, proof=Hole(premise, tactic))
+        listed = tuple(steps.Part(term, times) for times, term in parts)
+        return self.then(
+            steps.Termwise(total, name, listed, telescope, signs, **using(use)), tactic
+        )
 
     def have(
         self,
         fact: Fact,
         use: Use = "rewrite",
         start: Callable[[Proof], Proof] | None = None,
-        **remarks: object,
+        remark: object = None,
     ) -> Proof:
         """`start` takes the first steps of the fact's proof at once, so that its needs show."""
-        premise = Proof(rules.have(self.goal, fact))
-        begun = start(premise) if start else premise
-        hole = Hole(premise.goal, (lambda _search, _proof: begun) if start else None)
-        step: Step = {} if fact.left == self.term else {"left": fact.left}
-        step |= {"relation": OPERATORS[fact.signs], "right": fact.right}
-        return self._use(fact, use, rule="have", **step, proof=hole, **remarks)
+        left = None if fact.left == self.term else fact.left
+        step = steps.Have(left, fact.signs, fact.right, **using(use))
+        if start is None:
+            return self.then(step, remark=remark)
+        begun = start(Proof(self.goal.subgoal(fact)))
+        return self.then(step, lambda _search, _proof: begun, remark=remark)
 
     def cite(
         self, theorem: Theorem, values: Mapping[str, Term] | None = None, use: Use = "rewrite"
     ) -> Proof:
         values = {name: term for name, term in (values or {}).items() if term != variable(name)}
-        fact = rules.cite(self.goal, theorem.lemma, values, theorem.steps is None)
-        return self._use(fact, use, rule="cite", lemma=theorem, values=values)
+        return self.then(steps.Cite(theorem, values, **using(use)))
 
-    def _use(self, fact: Fact, use: Use, **step: object) -> Proof:
-        if isinstance(use, Term):
-            goal = rules.subtract(self.goal, fact, use)
-            return self._then(goal, **step, use="subtract", times=use, _fact=fact)
-        goal = (rules.rewrite if use == "rewrite" else rules.note)(self.goal, fact)
-        return self._then(goal, **step, use=use, _fact=fact)
 
-    def _place(self, total: Sum) -> int:
-        if total not in (found := sums_in(self.term)):
-            raise StuckError("two sums overlap in a way that the search does not follow")
-        return found.index(total)
+def using(use: Use) -> dict[str, Any]:
+    """The fields of a step that say what to do with its fact."""
+    return {"use": "subtract", "times": use} if isinstance(use, Term) else {"use": use}
 
-    def _then(self, goal: Goal, **step: object) -> Proof:
-        return Proof(goal, (*self.steps, step))
+
+def inferences(proof: Sequence[Inference] | None) -> Iterator[Inference]:
+    """Those of a proof and of its premises, but not of the lemmas that it cites."""
+    for inference in proof or ():
+        yield inference
+        for premise in inference.premises:
+            yield from inferences(premise.steps)
+
+
+def theorems_of(proofs: Sequence[Sequence[Inference]]) -> list[Theorem]:
+    """The lemmas that some proofs rest on, each after those that it cites."""
+    seen: set[Theorem] = set()
+    order: list[Theorem] = []
+
+    def visit(proof: Sequence[Inference] | None) -> None:
+        for step, *_ in inferences(proof):
+            if isinstance(step, steps.Cite) and step.lemma not in seen:
+                seen.add(step.lemma)
+                visit(step.lemma.steps)
+                order.append(step.lemma)
+
+    for proof in proofs:
+        visit(proof)
+    return order

@@ -1,4 +1,4 @@
-"""The shape of a scope's region: its walls, its width, its shadows and its points."""
+"""The shape of a scope's region: its inequalities, its width, its projections and its points."""
 
 from collections.abc import Collection, Iterator
 from fractions import Fraction
@@ -12,7 +12,7 @@ from exactinduct.kernel.signs import NONNEGATIVE, POSITIVE
 from exactinduct.kernel.terms import Linear, Rational, Term, combine, number, substitute, variable
 from exactinduct.prover.core.proof import Point
 
-Wall = tuple[Linear, bool]
+Inequality = tuple[Linear, bool]
 _CLOSE, _REMOTE = 10, 100_000
 # Each real variable has its own, so that no small combination of them is whole.
 _DENOMINATORS = (5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
@@ -24,6 +24,10 @@ def linear(term: Term) -> Linear:
     return term
 
 
+def offset(term: Term) -> Rational:
+    return linear(term).constant
+
+
 def slope(term: Term, name: str) -> Rational:
     return linear(term).coefficients.get(name, 0)
 
@@ -33,7 +37,7 @@ def is_integral(form: Term, scope: Scope) -> bool:
     return isinstance(form, Linear) and scope.region.reals.isdisjoint(form.free)
 
 
-def tightened(form: Linear, closed: bool, scope: Scope) -> Wall:
+def tightened(form: Linear, closed: bool, scope: Scope) -> Inequality:
     """The same half-space with coprime coefficients; over the integers, closed and whole."""
     scale, direction = primitive_part(form)
     constant: Rational = Fraction(form.constant) / scale
@@ -42,9 +46,9 @@ def tightened(form: Linear, closed: bool, scope: Scope) -> Wall:
     return Linear(dict(direction), constant), closed
 
 
-def walls(scope: Scope) -> list[Wall]:
+def inequalities(scope: Scope) -> list[Inequality]:
     """The region's inequalities in a fixed order, without constant or parallel weaker ones."""
-    best: dict[tuple[object, ...], Wall] = {}
+    best: dict[tuple[object, ...], Inequality] = {}
     for constraint in scope.region.constraints:
         if constraint[0].free:
             form, closed = tightened(*constraint, scope)
@@ -64,7 +68,7 @@ def narrowest(scope: Scope, names: Collection[str]) -> tuple[Linear, int] | None
 
     A form with a real variable counts only if it is 0 throughout.
     """
-    forms = [form for form, _ in walls(scope) if not form.free.isdisjoint(names)]
+    forms = [form for form, _ in inequalities(scope) if not form.free.isdisjoint(names)]
     forms += [variable(name) for name in sorted(names) if scope.sorts[name] == INTEGER]
     found = []
     for form in forms:
@@ -75,9 +79,9 @@ def narrowest(scope: Scope, names: Collection[str]) -> tuple[Linear, int] | None
     return min(found, key=lambda pair: pair[1], default=None)
 
 
-def shadow(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
+def project(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
     """Conditions on the named variables alone that the scope implies, none of them redundant."""
-    rows = walls(scope)
+    rows = inequalities(scope)
     for name in sorted(set(scope.sorts).difference(names)):
         rising = [row for row in rows if slope(row[0], name) > 0]
         falling = [row for row in rows if slope(row[0], name) < 0]
@@ -115,7 +119,7 @@ def at(term: Term, point: Point) -> Term:
 
 def distances(scope: Scope, point: Point) -> list[tuple[Rational, Linear]]:
     """How far the point lies from each wall in integer variables, nearest first."""
-    faces = (face for face, _ in walls(scope) if is_integral(face, scope))
+    faces = (face for face, _ in inequalities(scope) if is_integral(face, scope))
     return sorted(((linear(at(face, point)).constant, face) for face in faces), key=lambda p: p[0])
 
 
@@ -170,3 +174,6 @@ def _between(
     if high:
         return high[0] - step
     return step if sort == GENERIC or random.random() < 0.6 else -step
+
+
+walls, shadow = inequalities, project

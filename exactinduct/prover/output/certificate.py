@@ -2,30 +2,23 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
-from exactinduct.kernel.certificate import FORMAT, VERSION
+from exactinduct.kernel.certificate import FORMAT, VERSION, is_binder, layout
+from exactinduct.kernel.rules import Inference, Theorem
 from exactinduct.kernel.scope import GENERIC, INTEGER, REAL
-from exactinduct.kernel.signs import OPERATORS
+from exactinduct.kernel.signs import NULL, OPERATORS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import show
-from exactinduct.kernel.terms import Term, number
-from exactinduct.prover.core.proof import Hole, Point, Step, Theorem
+from exactinduct.kernel.terms import ZERO, Term, binders_in, number
+from exactinduct.prover.core.proof import Point, theorems_of as theorems_of
 
-# A field with this value is left out.
-_DEFAULTS = {
-    "relation": "==",
-    "right": "0",
-    "telescope": "0",
-    "measure": "0",
-    "times": "1",
-    "use": "rewrite",
-    "reverse": False,
-}
+_Places = Mapping[Theorem, int]
 
 
 def certificate_of(
-    statement: Statement, witness: Point, proofs: Sequence[Sequence[Step]]
+    statement: Statement, witness: Point, proofs: Sequence[Sequence[Inference]]
 ) -> dict[str, Any]:
     written = {theorem: place for place, theorem in enumerate(theorems_of(proofs))}
     return {
@@ -34,30 +27,12 @@ def certificate_of(
         "claim": statement.claim,
         "where": statement.where,
         "real": list(statement.reals),
+        **_without_blanks({"whole_indices": list(statement.whole_indices)}),
         "definitions": statement.definitions,
         "witness": {name: show(number(witness[name])) for name in statement.sorts},
-        "lemmas": [_plain(_lemma(theorem), written) for theorem in written],
-        "proofs": _plain(proofs, written),
+        "lemmas": [_lemma(theorem, written) for theorem in written],
+        "proofs": [_proof(proof, written) for proof in proofs],
     }
-
-
-def theorems_of(proofs: Sequence[Sequence[Step]]) -> list[Theorem]:
-    """The lemmas that some proofs rest on, each after those that it cites."""
-    seen: set[Theorem] = set()
-    order: list[Theorem] = []
-
-    def visit(steps: Sequence[Step] | None) -> None:
-        for step in steps or ():
-            if isinstance(hole := step.get("proof"), Hole):
-                visit(hole.steps)
-            if isinstance(theorem := step.get("lemma"), Theorem) and theorem not in seen:
-                seen.add(theorem)
-                visit(theorem.steps)
-                order.append(theorem)
-
-    for steps in proofs:
-        visit(steps)
-    return order
 
 
 def certificate_text(certificate: Mapping[str, Any]) -> str:
@@ -72,33 +47,55 @@ def certificate_text(certificate: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _lemma(theorem: Theorem) -> Step:
-    sorts, conditions, fact, measure = theorem.lemma
-    record: Step = {
-        sort: [name for name in sorts if sorts[name] == sort] for sort in (INTEGER, REAL, GENERIC)
-    }
-    record["where"] = ", ".join(f"{show(term)} {OPERATORS[signs]} 0" for term, signs in conditions)
-    record |= {"left": fact.left, "relation": OPERATORS[fact.signs], "right": fact.right}
-    return record | {"measure": measure, "proof": theorem.steps}
+def _lemma(theorem: Theorem, written: _Places) -> dict[str, Any]:
+    sorts, conditions, (left, signs, right), measure = theorem.lemma
+    kinds = (INTEGER, REAL, GENERIC)
+    return _without_blanks(
+        {
+            **{sort: [name for name in sorts if sorts[name] == sort] for sort in kinds},
+            "where": ", ".join(f"{show(term)} {OPERATORS[own]} 0" for term, own in conditions),
+            "left": show(left),
+            "relation": "" if signs == NULL else OPERATORS[signs],
+            "right": "" if right == ZERO else show(right),
+            "measure": "" if measure == ZERO else show(measure),
+            "proof": _proof(theorem.steps, written),
+        }
+    )
 
 
-def _plain(value: Any, written: Mapping[Theorem, int]) -> Any:
+def _proof(proof: Sequence[Inference] | None, written: _Places) -> list[dict[str, Any]]:
+    records = []
+    for step, before, _, premises, *_ in proof or ():
+        proofs = [_proof(premise.steps, written) for premise in premises]
+        below = {"proof": proofs[0]} if len(proofs) == 1 else {"proofs": proofs}
+        record = {"rule": step.rule, **_plain(step, before.term, written), **below}
+        records.append(_without_blanks(record))
+    return records
+
+
+def _plain(value: Any, goal: Term, written: _Places) -> Any:
+    """A step, or one of its fields. A field that has its default is left out."""
     if isinstance(value, Term):
         return show(value)
     if isinstance(value, Theorem):
         return written[value]
-    if isinstance(value, Hole):
-        return _plain(value.steps, written)
-    if isinstance(value, list | tuple):
-        return [_plain(item, written) for item in value]
-    if not isinstance(value, dict):
+    if isinstance(value, frozenset):
+        return OPERATORS[value]
+    if isinstance(value, tuple):
+        return [_plain(item, goal, written) for item in value]
+    if isinstance(value, Mapping):
+        return {name: show(term) for name, term in value.items()}
+    if not is_dataclass(value):
         return value
-    fields = {}
-    for key, item in value.items():
-        if key == "values":
-            item = {name: show(term) for name, term in item.items()}
-        elif not key.startswith("_"):
-            item = _plain(item, written)
-        if not key.startswith("_") and item not in ([], {}, "", _DEFAULTS.get(key)):
-            fields[key] = item
-    return fields
+    kinds = {name: kind for name, kind, _ in layout(type(value))}
+    return {
+        field.name: binders_in(goal).index(item)
+        if is_binder(kinds[field.name])
+        else _plain(item, goal, written)
+        for field in sorted(fields(value), key=lambda field: bool(field.kw_only))
+        if (item := getattr(value, field.name)) != field.default or field.default is MISSING
+    }
+
+
+def _without_blanks(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if value not in ([], {}, "")}

@@ -25,9 +25,8 @@ from exactinduct.kernel.terms import (
 )
 from exactinduct.prover.core.polynomials import algebra_of, expanded, factored, quotient
 from exactinduct.prover.core.regions import linear
-from exactinduct.prover.summation.recurrences import Direction, back
+from exactinduct.prover.summation.recurrences import Direction, back, fall
 from exactinduct.prover.summation.summands import opened
-from exactinduct.prover.tactics.induction import fall
 
 _FARTHEST_MATCH = 4
 _LONGEST_RUN = 6

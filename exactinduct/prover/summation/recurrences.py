@@ -26,8 +26,8 @@ from exactinduct.kernel.terms import (
 )
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.polynomials import algebra_of, atoms_in, factored, tidied, unsettled
-from exactinduct.prover.core.proof import Proof, StuckError, UnsettledError
-from exactinduct.prover.core.regions import linear, slope
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.regions import linear, offset, slope
 from exactinduct.prover.summation.summands import MARGIN, opened
 from exactinduct.prover.summation.zeilberger import telescope
 
@@ -41,6 +41,10 @@ def moves(direction: Direction, count: int) -> dict[str, Term]:
 
 def back(term: Term, direction: Direction, count: int = 1) -> Term:
     return substitute(term, moves(direction, count))
+
+
+def fall(form: Term, direction: Direction) -> int:
+    return int(sum(slope(form, name) * step for name, step in direction))
 
 
 class Telescoper(NamedTuple):
@@ -74,7 +78,7 @@ class Recurrence(NamedTuple):
 
     def rewrite(self, proof: Proof) -> Proof:
         fact = Fact(self.total, NULL, self.right)
-        return proof.have(fact, start=self._start, _recurrence=self)
+        return proof.have(fact, start=self._start, remark=self)
 
     def _start(self, proof: Proof) -> Proof:
         name, multipliers, antidifference, remainder = self.telescoper
@@ -92,6 +96,19 @@ class Recurrence(NamedTuple):
             return proof
         parts += [(ONE, remainder)] * (remainder != ZERO)
         return proof.termwise(core, name, parts, antidifference)
+
+
+def least_telescoper(
+    search: Search, total: Sum, direction: Direction, order: int, scope: Scope
+) -> Telescoper | None:
+    """One of least order, up to the order given."""
+    for count in range(order + 1):
+        key = (total, direction if count else (), count, tuple(scope.sorts.items()))
+        if key not in search.memory:
+            search.memory[key] = find_telescoper(total, direction, count, scope)
+        if isinstance(found := search.memory[key], Telescoper):
+            return found
+    return None
 
 
 def find_telescoper(
@@ -184,8 +201,8 @@ def find_recurrence(
     others = tuple(part for part in earlier if isinstance(part, Sum))
     used = [(ONE, total), *((-c, part) for c, part in zip(multipliers, others, strict=True))]
     used = [(c, part) for c, part in used if c != ZERO]
-    lower: Term = max((part.lower for _, part in used), key=lambda form: form.constant)
-    upper: Term = min((part.upper for _, part in used), key=lambda form: form.constant)
+    lower: Term = max((part.lower for _, part in used), key=offset)
+    upper: Term = min((part.upper for _, part in used), key=offset)
     bodies = [part.at(variable(name)) for _, part in used]
     bodies += [remainder] * (remainder != ZERO)
     for _ in range(2 * MARGIN + 1):

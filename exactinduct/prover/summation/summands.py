@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import product
-from typing import TYPE_CHECKING
 
 from exactinduct import limits
 from exactinduct.kernel.scope import Scope
@@ -11,7 +10,9 @@ from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE
 from exactinduct.kernel.terms import (
     ONE,
     ZERO,
+    Binder,
     Linear,
+    Range,
     Sum,
     Term,
     constant_of,
@@ -22,18 +23,15 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.core.polynomials import is_open, live_sums, supports, unsettled
-from exactinduct.prover.core.proof import Proof, StuckError, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import is_integral, linear, size, slope, tightened
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 MARGIN = 3
 _MOST_PIECES = 64
 _MOST_BLOCKS = 10
 
 
-def opened(total: Sum, scope: Scope) -> tuple[str, Term, Scope]:
+def opened(total: Binder, scope: Scope) -> tuple[str, Term, Scope]:
     """A name for the index, the summand, and its scope."""
     name = scope.fresh(total.hint)
     return name, total.at(variable(name)), scope.inside(total, name)
@@ -81,7 +79,7 @@ def cut_supports(_search: Search, proof: Proof) -> Proof | None:
     return None
 
 
-def cut(proof: Proof, total: Sum, name: str, form: Term) -> Proof:
+def cut(proof: Proof, total: Range, name: str, form: Term) -> Proof:
     """A step towards parts of the sum in each of which form >= 0 or form < 0 throughout."""
     scope = proof.scope
     if name not in form.free:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from exactinduct.kernel.rules import Fact, Goal, Lemma
 from exactinduct.kernel.scope import REAL, Scope
@@ -20,20 +19,23 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.kernel.work import UnprovedError
-from exactinduct.prover.core.cases import eliminated
 from exactinduct.prover.core.points import false_point
 from exactinduct.prover.core.polynomials import is_open, live_sums, tidied
-from exactinduct.prover.core.proof import Proof, StuckError, Theorem, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
 from exactinduct.prover.core.regions import distances
 from exactinduct.prover.output.display import with_rising_factorials
 from exactinduct.prover.summation.products import product_along
-from exactinduct.prover.summation.recurrences import Direction, back, find_recurrence
+from exactinduct.prover.summation.recurrences import (
+    Direction,
+    back,
+    fall,
+    find_recurrence,
+    least_telescoper,
+)
 from exactinduct.prover.summation.summands import cut, opened, prepare, support_widths
+from exactinduct.prover.tactics.cases import eliminated
 from exactinduct.prover.tactics.generalise import widened
-from exactinduct.prover.tactics.induction import directions, fall
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
+from exactinduct.prover.tactics.induction import directions
 
 _MOST_STEPS = 60
 _DIRECTIONS = 6
@@ -121,7 +123,7 @@ def _solve(may_walk: bool, search: Search, proof: Proof) -> Proof | None:
     if parts := live_sums(body, inner):
         simpler = replace(body, parts[0], with_rising_factorials(*guess(search, parts[0], inner)))
         return _assume(proof, total, Sum(simpler, name, total.lower, total.upper))
-    if telescoper := search.telescoper(total, (), 0, scope):
+    if telescoper := least_telescoper(search, total, (), 0, scope):
         return _assume(proof, total, find_recurrence(total, (), telescoper, scope).boundary)
     for width in support_widths(total, scope):
         if is_open(width, scope):
@@ -140,7 +142,7 @@ def _walk(
     search: Search, total: Sum, direction: Direction, wall: Linear, scope: Scope
 ) -> Term | None:
     """Solve S = ratio*(S, one step back) + boundary, starting from the wall."""
-    if not (telescoper := search.telescoper(total, direction, 1, scope)):
+    if not (telescoper := least_telescoper(search, total, direction, 1, scope)):
         return None
     beyond = scope.given((wall - 1, NONNEGATIVE))
     (ratio,) = telescoper.multipliers

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from exactinduct.kernel.rules import Fact, Goal
 from exactinduct.kernel.scope import Scope
@@ -21,19 +20,16 @@ from exactinduct.prover.core.polynomials import (
     restricted,
     tidied,
 )
-from exactinduct.prover.core.proof import Proof, StuckError, Theorem
+from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem
 from exactinduct.prover.core.regions import at, extent, is_integral, linear
 from exactinduct.prover.summation.recurrences import Direction, back, moves
 from exactinduct.prover.tactics.induction import (
     NoRecurrenceError,
+    apply_recurrences,
     as_lemma,
     directions,
-    lowered,
     stepped_back,
 )
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _FARTHEST_START = 64
 _REACHES = (0, 1, 1, 2, 3, 5, 8, 20, 60, 200)
@@ -74,7 +70,7 @@ def strengthen(search: Search, proof: Proof) -> Proof | None:
     for direction, wall in directions(term, scope)[:1]:
         beyond = scope.given((wall - 1, NONNEGATIVE))
         terms = [term, back(term, direction)]
-        list(lowered(terms, direction, 1, search, beyond))
+        terms, _ = apply_recurrences(terms, direction, 1, search, beyond)
         if (loss := tidied(terms[1] - terms[0], beyond)).height:
             return None
         for scale in (ONE, ONE * 2, ONE * 4, ONE * 16, wall, wall + 1, wall + 2, (wall + 2) * 4):
@@ -108,7 +104,7 @@ def _step(
 ) -> Proof:
     proof = stepped_back(start, theorem.lemma, direction, 1)
     terms = [start.term, back(start.term, direction)]
-    recurrences = list(lowered(terms, direction, 1, search, proof.scope))
+    terms, recurrences = apply_recurrences(terms, direction, 1, search, proof.scope)
     wanted = proof.goal.signs | NULL
     options: list[tuple[int, int, Term, Term]] = []
     for multiplier in dict.fromkeys(_multipliers(terms, proof.scope)):

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
-from exactinduct.kernel.rules import Fact, Goal, Lemma, movable
+from exactinduct.kernel.rules import Fact, Goal, Lemma, continuous_in
 from exactinduct.kernel.scope import GENERIC, INTEGER, REAL, Scope
 from exactinduct.kernel.signs import NULL
 from exactinduct.kernel.terms import ZERO, Term
 from exactinduct.prover.core.points import false_point
-from exactinduct.prover.core.proof import Proof, StuckError
-from exactinduct.prover.core.regions import shadow
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
+from exactinduct.prover.core.proof import Proof, Search, StuckError
+from exactinduct.prover.core.regions import project
 
 
 def widened(term: Term, scope: Scope, kinds: Collection[str]) -> Scope:
     """A scope for the term's variables alone, with those of these kinds generic if they can be."""
-    free = movable(term)
+    free = continuous_in(term)
     kept = ((name, sort) for name, sort in scope.sorts.items() if name in term.free)
     sorts = {name: GENERIC if name in free and sort in kinds else sort for name, sort in kept}
     bound = [name for name, sort in sorts.items() if sort != GENERIC]
-    return Scope(sorts, shadow(scope, bound), scope.budget)
+    return Scope(sorts, project(scope, bound), scope.budget)
 
 
 def generalise(search: Search, proof: Proof) -> Proof | None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import partial
 from itertools import combinations, islice, product
-from typing import TYPE_CHECKING
 
 from exactinduct.kernel.rules import Fact, Lemma
 from exactinduct.kernel.scope import INTEGER, Scope
@@ -21,20 +20,19 @@ from exactinduct.prover.core.polynomials import (
     restricted,
     unsettled,
 )
-from exactinduct.prover.core.proof import Proof, StuckError, Theorem, UnsettledError
-from exactinduct.prover.core.regions import is_integral, shadow, slope, walls
+from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
+from exactinduct.prover.core.regions import inequalities, is_integral, project
 from exactinduct.prover.summation.recurrences import (
     Direction,
     Recurrence,
     back,
+    fall,
     find_recurrence,
+    least_telescoper,
     moves,
 )
 from exactinduct.prover.summation.summands import opened, support_widths
 from exactinduct.prover.summation.zeilberger import dependencies
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 # The order of recurrence allowed in each pass, and the number of directions tried with it.
 _PASSES = ((1, 4), (2, 4), (6, 3))
@@ -49,20 +47,16 @@ def as_lemma(proof: Proof) -> Lemma:
     """The goal as a lemma about only the variables that it mentions."""
     scope, term = proof.scope, proof.term
     sorts = {name: sort for name, sort in scope.sorts.items() if name in term.free}
-    return Lemma(sorts, shadow(scope, sorts), Fact(term, proof.goal.signs, ZERO))
-
-
-def fall(form: Term, direction: Direction) -> int:
-    return int(sum(slope(form, name) * step for name, step in direction))
+    return Lemma(sorts, project(scope, sorts), Fact(term, proof.goal.signs, ZERO))
 
 
 def directions(term: Term, scope: Scope) -> list[tuple[Direction, Linear]]:
     """Small steps towards a wall, each with that wall, the most promising first.
 
-    A good step meets few walls, shortens the sums, and moves few gamma functions.
+    A good step meets few inequalities, shortens the sums, and moves few gamma functions.
     """
     names = sorted(name for name in term.free if scope.sorts[name] == INTEGER)
-    faces = [form for form, _ in walls(scope) if is_integral(form, scope)]
+    faces = [form for form, _ in inequalities(scope) if is_integral(form, scope)]
     totals = live_sums(term, scope)
     widths = [width for total in totals for width in support_widths(total, scope)]
     arguments = _arguments(scope.reduced(term))
@@ -97,8 +91,8 @@ def induct(search: Search, proof: Proof) -> Proof | None:
         if form := next((form for form in loose if is_open(form, proof.scope)), None):
             raise UnsettledError(form)
         # With nothing to induct on, a sum may still telescope.
-        recurrence = next(lowered([proof.term], (), 0, search, proof.scope), None)
-        return recurrence.rewrite(proof) if recurrence else None
+        _, used = apply_recurrences([proof.term], (), 0, search, proof.scope)
+        return used[0].rewrite(proof) if used else None
     failures: list[StuckError] = []
     missing = NoRecurrenceError("")
     for order, count in _PASSES:
@@ -139,7 +133,7 @@ def _step(
             if (form := unsettled(term, proof.scope)) is not None:
                 raise UnsettledError(form)
         nested = {t for term in terms for t in live_sums(term, proof.scope) if t.height > 1}
-        recurrences = list(lowered(terms, direction, order, search, proof.scope))
+        terms, recurrences = apply_recurrences(terms, direction, order, search, proof.scope)
         by_parts = any(recurrence.telescoper.remainder != ZERO for recurrence in recurrences)
         if (
             multipliers := _dependency(terms, nested if by_parts else None, proof.scope)
@@ -153,21 +147,22 @@ def _step(
     raise NoRecurrenceError(f"no recurrence of order {order} or less was found")
 
 
-def lowered(
+def apply_recurrences(
     terms: list[Term], direction: Direction, order: int, search: Search, scope: Scope
-) -> Iterator[Recurrence]:
-    """Rewrite the terms in place until no sum can be written by earlier values that occur."""
+) -> tuple[list[Term], list[Recurrence]]:
+    """The terms, once no sum in them can be written by earlier values that occur, and how."""
+    used: list[Recurrence] = []
     while True:
         present = list(dict.fromkeys(total for term in terms for total in live_sums(term, scope)))
         spans = [(_span(total, present, direction), total) for total in present]
         for span, total in sorted(spans, key=lambda pair: -pair[0]):
-            if telescoper := search.telescoper(total, direction, min(span, max(order, 2)), scope):
-                recurrence = find_recurrence(total, direction, telescoper, scope)
-                terms[:] = [replace(term, total, recurrence.right) for term in terms]
-                yield recurrence
+            most = min(span, max(order, 2))
+            if telescoper := least_telescoper(search, total, direction, most, scope):
+                used.append(find_recurrence(total, direction, telescoper, scope))
+                terms = [replace(term, total, used[-1].right) for term in terms]
                 break
         else:
-            return
+            return terms, used
 
 
 def _span(total: Sum, present: list[Sum], direction: Direction) -> int:
@@ -193,3 +188,10 @@ def _dependency(terms: list[Term], only: Collection[Sum] | None, scope: Scope) -
 def _arguments(term: Term) -> list[Linear]:
     gammas = (part for part in subterms(term) if part.head in ("gamma", "rgamma"))
     return [x for part in gammas if isinstance(x := part.arguments[0], Linear)]
+
+
+def lowered(
+    terms: list[Term], direction: Direction, order: int, search: Search, scope: Scope
+) -> list[Recurrence]:
+    terms[:], used = apply_recurrences(terms, direction, order, search, scope)
+    return used

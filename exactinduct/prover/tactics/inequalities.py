@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from flint import fmpq_mpoly
 
 from exactinduct.kernel.algebra import Algebra, Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONZERO, NULL, POSITIVE, times
 from exactinduct.kernel.terms import MINUS_ONE, ONE, ZERO, constant_of
-from exactinduct.prover.core.cases import threshold
 from exactinduct.prover.core.points import sampled_signs
 from exactinduct.prover.core.polynomials import (
     algebra_of,
@@ -21,10 +18,8 @@ from exactinduct.prover.core.polynomials import (
     is_open,
     quotient,
 )
-from exactinduct.prover.core.proof import Proof, UnsettledError
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
+from exactinduct.prover.core.proof import Proof, Search, UnsettledError
+from exactinduct.prover.tactics.cases import threshold
 
 
 def by_factors(_search: Search, proof: Proof) -> Proof | None:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
-from typing import TYPE_CHECKING
 
-from exactinduct.kernel import rules
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NONZERO, NULL
+from exactinduct.kernel.steps import Cite
 from exactinduct.kernel.terms import ZERO, Linear, Sum, Term, number, sums_in, variable
 from exactinduct.kernel.work import RejectedError
 from exactinduct.prover.core.points import false_point
@@ -20,11 +19,8 @@ from exactinduct.prover.core.polynomials import (
     live_sums,
     quotient,
 )
-from exactinduct.prover.core.proof import Proof, Theorem
+from exactinduct.prover.core.proof import Proof, Search, Theorem
 from exactinduct.prover.summation.summands import is_rational
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _INSTANCES = 150
 _REACHES = (0, 0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55)
@@ -82,7 +78,7 @@ def _instances(theorem: Theorem, proof: Proof) -> Iterator[tuple[dict[str, Term]
     for picks in ranked[:_INSTANCES]:
         values = {name: value for name, (_, value) in zip(own, picks, strict=True)}
         try:
-            yield values, rules.cite(proof.goal, theorem.lemma, values, False)
+            yield values, Cite(theorem, values).derive(proof.goal)[1]
         except RejectedError:
             continue
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, product
-from typing import TYPE_CHECKING
 
-from exactinduct.kernel.rules import Fact, Goal, reindexed
+from exactinduct.kernel.rules import Fact, Goal
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, times
+from exactinduct.kernel.steps import Reindex
 from exactinduct.kernel.terms import (
     ONE,
     ZERO,
@@ -30,12 +30,9 @@ from exactinduct.prover.core.polynomials import (
     quotient,
     supports,
 )
-from exactinduct.prover.core.proof import Proof, StuckError, UnsettledError
-from exactinduct.prover.core.regions import linear, size, slope
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.regions import linear, offset, size, slope
 from exactinduct.prover.summation.summands import MARGIN, opened
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _MOST_SUMS = 6
 _REACHES = (0, 1, 2, 4, 8, 8)
@@ -50,9 +47,11 @@ def merge(_search: Search, proof: Proof) -> Proof | None:
     for first, *others in (*groups, *combinations(totals, 2)):
         name = scope.fresh(first.hint)
         for moves in product(*(_alignments(first, other, len(others) == 1) for other in others)):
-            moved = [reindexed(other, *move) for other, move in zip(others, moves, strict=True)]
-            lower = max((total.lower for total in (first, *moved)), key=lambda f: f.constant)
-            upper = min((total.upper for total in (first, *moved)), key=lambda f: f.constant)
+            moved = [
+                Reindex(other, *move).result() for other, move in zip(others, moves, strict=True)
+            ]
+            lower = max((total.lower for total in (first, *moved)), key=offset)
+            upper = min((total.upper for total in (first, *moved)), key=offset)
             core = first.over(lower, upper)
             if moved == [first]:
                 return proof.reindex(others[0], *moves[0])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING
 
 from flint import fmpq_mpoly
 
@@ -24,11 +23,8 @@ from exactinduct.prover.core.polynomials import (
     is_open,
     quotient,
 )
-from exactinduct.prover.core.proof import Proof, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, UnsettledError
 from exactinduct.prover.core.regions import extent, size
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _ORDERED_VARIABLES = 4
 _NARROWEST_INTERVAL = 256

@@ -1,16 +1,13 @@
 """Signs of terms, from the irreducible factors of their values in the algebra."""
 
-from __future__ import annotations
-
 from functools import reduce as fold
-from itertools import combinations, islice
 from math import comb, prod
-from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz
+from flint import fmpq, fmpq_mpoly, fmpz
 
-from exactinduct import limits
+from exactinduct import hints, limits
 from exactinduct.kernel.algebra import Algebra
+from exactinduct.kernel.knowledge import Knowledge
 from exactinduct.kernel.signs import (
     ANY,
     NEGATIVE,
@@ -22,18 +19,17 @@ from exactinduct.kernel.signs import (
     raised,
     times,
 )
-from exactinduct.kernel.syntax import ROOT_PI, to_fmpq, to_fraction
-from exactinduct.kernel.terms import Linear, Rational, Term, constant_of, variable
+from exactinduct.kernel.syntax import ROOT_PI
+from exactinduct.kernel.terms import Term, constant_of, variable
+from exactinduct.kernel.work import RejectedError
 
-if TYPE_CHECKING:
-    from exactinduct.kernel.scope import Scope
-
-_CONES = 40
 _SCALE = fmpz(10) ** 30
 _ROOT_PI_DIGITS = 1772453850905516027298167483341
 
 
-def polynomial_signs(term: Term, scope: Scope, wanted: Signs = ANY, moving: bool = False) -> Signs:
+def polynomial_signs(
+    term: Term, scope: Knowledge, wanted: Signs = ANY, moving: bool = False
+) -> Signs:
     """The signs that a defined term can have.
 
     With `moving`, the answer is NONZERO only if the term is a rational function with a nonzero
@@ -53,31 +49,15 @@ def polynomial_signs(term: Term, scope: Scope, wanted: Signs = ANY, moving: bool
         place = algebra.generators.index(variable(name))
         scope.budget.spend(len(top) * len(bottom))
         slope = top.derivative(place) * bottom - top * bottom.derivative(place)
-        if reader.is_plain(top) and reader.is_plain(bottom) and 0 not in reader.signs(slope):
+        if algebra.is_plain(top) and algebra.is_plain(bottom) and 0 not in reader.signs(slope):
             return NONZERO
     return ANY
 
 
-def linear_form(polynomial: fmpq_mpoly, algebra: Algebra) -> Linear | None:
-    """The polynomial as a linear form in the variables, if it is one."""
-    first = len(algebra.atoms)
-    if polynomial.total_degree() > 1 or any(d > 0 for d in polynomial.degrees()[:first]):
-        return None
-    found: dict[str, Rational] = {
-        algebra.names[powers.index(1) - first] if any(powers) else "": to_fraction(c)
-        for powers, c in polynomial.terms()
-    }
-    constant = found.pop("", 0)
-    return Linear(found, constant)
-
-
 class _Reader:
-    def __init__(self, algebra: Algebra, scope: Scope) -> None:
+    def __init__(self, algebra: Algebra, scope: Knowledge) -> None:
         self.algebra, self.scope = algebra, scope
         self.facts: list[tuple[fmpq_mpoly, fmpq_mpoly, Signs]] = []
-
-    def is_plain(self, polynomial: fmpq_mpoly) -> bool:
-        return not any(d > 0 for d in polynomial.degrees()[: len(self.algebra.atoms)])
 
     def signs(self, polynomial: fmpq_mpoly, use_facts: bool = True) -> Signs:
         if polynomial.is_zero():
@@ -86,24 +66,32 @@ class _Reader:
         found = POSITIVE if scale > 0 else NEGATIVE
         for factor, count in factors:
             own = self._irreducible(factor)
-            for top, bottom, signs in self.facts if use_facts and len(own) > 1 else ():
-                # A fact is this factor times the rest; where the rest is nonzero, divide by it.
-                self.algebra.admit(top, len(factor))
-                rest, remainder = divmod(top, factor)
-                if remainder.is_zero() and 0 not in (others := self.signs(rest, False)):
-                    own &= times(times(signs, others), self.signs(bottom, False) - NULL)
+            if use_facts and self.facts and len(own) > 1:
+                own &= self._by_facts(factor)
             found = times(found, raised(own, count))
+        return found
+
+    def _by_facts(self, factor: fmpq_mpoly) -> Signs:
+        """A fact is this factor times the rest; where the rest is nonzero, divide by it."""
+        found = ANY
+        for top, _, _ in self.facts:
+            self.algebra.admit(top, len(factor))
+        for place, rest in hints.cofactors(factor, [top for top, _, _ in self.facts]):
+            top, bottom, signs = self.facts[place]
+            _confirm(rest * factor == top)
+            if 0 not in (others := self.signs(rest, False)):
+                found &= times(times(signs, others), self.signs(bottom, False) - NULL)
         return found
 
     def _irreducible(self, factor: fmpq_mpoly) -> Signs:
         algebra, scope = self.algebra, self.scope
-        if (form := linear_form(factor, algebra)) is not None:
+        if (form := algebra.linear_form(factor)) is not None:
             return scope.plain_signs(form)
         used = [g for g, d in zip(algebra.generators, factor.degrees(), strict=True) if d > 0]
         generic = [
             algebra.generators.index(g) for g in used if not g.head and g.free <= scope.generic
         ]
-        if not (generic and self.is_plain(factor)):
+        if not (generic and algebra.is_plain(factor)):
             return self._in_cones(factor, used)
         # A polynomial in the generic variables with a nonzero coefficient is almost never zero.
         groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
@@ -116,34 +104,22 @@ class _Reader:
     def _in_cones(self, factor: fmpq_mpoly, used: list[Term]) -> Signs:
         """Take forms of known sign as coordinates, and add up the signs of the monomials."""
         algebra, scope = self.algebra, self.scope
-        names = [name for generator in used if not generator.head for name in generator.free]
-        known = {atom: scope.plain_signs(atom) for atom in used if atom.head}
-        faces = []
-        for name in names:
-            edges = [Linear({name: side}) for side in (1, -1)]
-            bounds = [(edge, scope.region.least(edge)) for edge in edges]
-            shifted = [Linear(edge.coefficients, -bound[0]) for edge, bound in bounds if bound]
-            faces += shifted or edges[:1]
-        walls = (form for form, _ in scope.region.constraints if form.free.issubset(names))
-        faces += sorted((form for form in walls if len(form.free) > 1), key=_order)
-        size = len(factor) * comb(int(factor.total_degree()) + len(names), len(names))
+        axes = [generator for generator in used if not generator.head]
+        size = len(factor) * comb(int(factor.total_degree()) + len(axes), len(axes))
         if size > 10 * limits.POLYNOMIAL_TERMS:
             return ANY
+        faces = scope.region.faces([name for axis in axes for name in axis.free])
+        planes = [algebra.linear(face) for face in faces]
+        known = {atom: scope.plain_signs(atom) for atom in used if atom.head}
         found = ANY
-        for chosen in islice(combinations(faces[::-1], len(names)), _CONES):
-            rows = [to_fmpq(face.coefficients.get(name, 0)) for face in chosen for name in names]
-            matrix = fmpq_mat(len(names), len(names), rows)
-            if matrix.det() == 0:
-                continue
+        for chosen, rewritten in hints.cones(factor, [algebra.symbols[x] for x in axes], planes):
             scope.budget.spend(10 + size // 20)
-            inverse, images = matrix.inv(), dict(algebra.symbols)
-            axes = [algebra.symbols[variable(name)] for name in names]
-            offsets = [axis - to_fmpq(f.constant) for axis, f in zip(axes, chosen, strict=True)]
-            for row, (name, face) in enumerate(zip(names, chosen, strict=True)):
-                parts = (offset * inverse[row, column] for column, offset in enumerate(offsets))
-                images[variable(name)] = sum(parts, algebra.one * 0)
-                known[variable(name)] = scope.plain_signs(face)
-            found &= self._monomials(factor.compose(*images.values()), known)
+            places = dict(zip(axes, chosen, strict=True))
+            known |= {axis: scope.plain_signs(faces[place]) for axis, place in places.items()}
+            if not found <= (signs := self._monomials(rewritten, known)):
+                images = algebra.symbols | {axis: planes[place] for axis, place in places.items()}
+                _confirm(rewritten.compose(*images.values()) == factor)
+                found &= signs
             if len(found) == 1:
                 break
         return found
@@ -164,7 +140,7 @@ class _Reader:
         total = NULL
         for key, (low, high) in ranges.items():
             scale = POSITIVE if low > 0 else NEGATIVE if high < 0 else ANY
-            total = plus(total, fold(times, (raised(known[g], d) for g, d in key), scale))
+            total = plus(total, fold(times, (raised(known.get(g, ANY), d) for g, d in key), scale))
         return total
 
 
@@ -182,5 +158,6 @@ def _enclosure(atom: Term) -> tuple[fmpq, fmpq] | None:
     return fmpq(low, _SCALE), fmpq(low + 1, _SCALE)
 
 
-def _order(form: Linear) -> tuple[list[tuple[str, Rational]], Rational]:
-    return list(form.coefficients.items()), -form.constant
+def _confirm(is_right: bool) -> None:
+    if not is_right:
+        raise RejectedError("a hint for the sign test is wrong")

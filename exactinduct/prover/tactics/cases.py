@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.scope import INTEGER, Condition, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
-from exactinduct.kernel.terms import ZERO, Linear, Term, sums_in, variable
+from exactinduct.kernel.terms import ZERO, Linear, Range, Term, binders_in, variable
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.polynomials import is_open, unsettled
-from exactinduct.prover.core.proof import Proof, StuckError, Tactic, UnsettledError
-from exactinduct.prover.core.regions import is_integral, linear, narrowest, tightened, walls
+from exactinduct.prover.core.proof import Proof, Search, StuckError, Tactic, UnsettledError
+from exactinduct.prover.core.regions import inequalities, is_integral, linear, narrowest, tightened
 from exactinduct.prover.summation.summands import cut, is_rational
-
-if TYPE_CHECKING:
-    from exactinduct.prover.core.search import Search
 
 _THIN = 64
 _THRESHOLDS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
@@ -53,7 +49,9 @@ def enumerate_up_to(most: int, _search: Search, proof: Proof) -> Proof | None:
 def threshold(term: Term, signs: Signs, scope: Scope) -> Term | None:
     """A wall, moved inwards just far enough that the kernel sees the term's sign beyond it."""
     faces = [
-        f for f, _ in walls(scope) if is_integral(f, scope) and not f.free.isdisjoint(term.free)
+        f
+        for f, _ in inequalities(scope)
+        if is_integral(f, scope) and not f.free.isdisjoint(term.free)
     ]
 
     def is_enough(form: Term) -> bool:
@@ -64,7 +62,7 @@ def threshold(term: Term, signs: Signs, scope: Scope) -> Term | None:
     return next(filter(is_enough, (f - distance for distance in _THRESHOLDS for f in useful)), None)
 
 
-def supplied(
+def discharge_side_condition(
     proof: Proof, need: UnprovedError | UnsettledError, tactic: Tactic
 ) -> tuple[Proof, bool]:
     """The proof with a step towards what a tactic needs, and whether to try the tactic again."""
@@ -97,7 +95,7 @@ def _wall(term: Term, signs: Signs, scope: Scope) -> Term | None:
     """A form whose sign helps to settle whether `term` has one of `signs`."""
     below = (-1 in signs) != (0 in signs)
     above = (1 in signs) != (0 in signs)
-    forms = [term] * below + [-term] * above
+    forms = [form for form, wanted in ((term, below), (-term, above)) if wanted]
     return next((form for form in forms if is_open(form, scope)), None)
 
 
@@ -117,11 +115,12 @@ def _inside_sum(proof: Proof, need: UnprovedError, condition: Condition, tactic:
     (total, name), (term, signs) = need.inside[-1], condition
     inner = proof.scope.inside(total, name)
     is_simple = isinstance(term, Linear) and term.free <= inner.sorts.keys()
-    if is_simple and total in sums_in(proof.term) and (wall := _wall(term, signs, inner)):
+    is_simple &= total in binders_in(proof.term)
+    if isinstance(total, Range) and is_simple and (wall := _wall(term, signs, inner)):
         try:
             return cut(proof, total, name, wall)
         except (UnprovedError, UnsettledError) as further:
-            return supplied(proof, further, tactic)[0]
+            return discharge_side_condition(proof, further, tactic)[0]
     raise StuckError(str(need))
 
 

@@ -1,0 +1,81 @@
+"""Binomials and rising factorials, written in gamma functions wherever a scope allows it."""
+
+from fractions import Fraction
+from math import ceil, factorial, prod
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.kernel.knowledge import Knowledge
+from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE
+from exactinduct.kernel.terms import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Apply,
+    Linear,
+    Term,
+    constant_of,
+    multiply,
+    number,
+    power,
+)
+from exactinduct.kernel.work import UnprovedError
+
+_SHORT_PRODUCT = 6
+
+
+def require_regular(scope: Knowledge, x: Term) -> None:
+    if not scope.is_regular(x):
+        raise UnprovedError(x, POSITIVE)
+
+
+def reduce_gamma(scope: Knowledge, head: str, x: Term) -> Term:
+    if head == "rgamma" and scope.is_whole(x) and scope.holds(x, NONPOSITIVE):
+        return ZERO
+    if (value := constant_of(x)) is None or (value <= 0 and isinstance(value, int)):
+        return Apply(head, x)
+    # gamma(start + count) = gamma(start) * rf(start, count), with 0 < start <= 1.
+    count, (top, bottom) = ceil(value) - 1, value.as_integer_ratio()
+    if abs(count) * (abs(top) + bottom).bit_length() > limits.NUMBER_BITS:
+        raise LimitError("a factorial is too large for the kernel")
+    scope.budget.spend(abs(count) * (1 + abs(count) // 1000))
+    above = prod(top - step * bottom for step in range(min(count, 0) + 1, max(count, 0) + 1))
+    rising = number(Fraction(above, bottom ** abs(count)))
+    scale = power(rising, ONE if (count >= 0) == (head == "gamma") else MINUS_ONE)
+    return scale if bottom == 1 else scale * Apply(head, x - count)
+
+
+def reduce_binomial(scope: Knowledge, x: Term, k: Term) -> Term:
+    """For whole k, also binomial(x, k) = (-1)**k * binomial(k - x - 1, k)."""
+    if scope.is_whole(k) and scope.holds(k, NEGATIVE):
+        return ZERO
+    if not isinstance(count := constant_of(k), int) or count > _SHORT_PRODUCT:
+        for top, sign in _both_ways(x, k - x - 1, k, scope):
+            if scope.is_regular(top + 1):
+                below = Apply("rgamma", k + 1), Apply("rgamma", top - k + 1)
+                return scope.reduced(multiply(sign, Apply("gamma", top + 1), *below))
+    if isinstance(count, int) and count <= limits.UNROLLED_TERMS:
+        return multiply(*(x - step for step in range(count))) / factorial(count)
+    return Apply("binomial", x, k)
+
+
+def reduce_rising(scope: Knowledge, x: Term, k: Term) -> Term:
+    """For whole k, also rf(x, k) = (-1)**k * rf(1 - x - k, k)."""
+    if isinstance(count := constant_of(k), int) and abs(count) <= limits.UNROLLED_TERMS:
+        scope.budget.spend(abs(count))
+        product = multiply(*(x + step for step in range(min(count, 0), max(count, 0))))
+        return product if count >= 0 else ONE / product
+    for start, sign in _both_ways(x, -x - k + 1, k, scope):
+        if scope.is_regular(start + k):
+            return scope.reduced(multiply(sign, Apply("gamma", start + k), Apply("rgamma", start)))
+    return Apply("rf", x, k)
+
+
+def _both_ways(x: Term, mirror: Term, k: Term, scope: Knowledge) -> list[tuple[Term, Term]]:
+    """Either order is sound. This one lets an argument meet its mirror image."""
+    if not scope.is_whole(k):
+        return [(x, ONE)]
+    ways = [(x, ONE), (mirror, power(MINUS_ONE, k))]
+    if isinstance(x, Linear) and (generic := x.free & scope.generic):
+        return ways if x.coefficients[min(generic)] > 0 else ways[::-1]
+    return ways[::-1] if scope.holds(x, NEGATIVE) and scope.holds(mirror, POSITIVE) else ways

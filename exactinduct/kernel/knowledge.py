@@ -1,0 +1,33 @@
+"""What the reductions and the sign test may ask of a scope."""
+
+from collections.abc import Mapping
+from typing import Protocol, Self
+
+from exactinduct.kernel.region import Region
+from exactinduct.kernel.signs import Signs
+from exactinduct.kernel.terms import Term
+from exactinduct.kernel.work import Budget
+
+# The term is defined, and has one of the signs.
+Condition = tuple[Term, Signs]
+
+
+class Knowledge(Protocol):
+    """`scope.Scope` gives each of these its meaning."""
+
+    sorts: Mapping[str, str]
+    generic: frozenset[str]
+    region: Region
+    budget: Budget
+
+    @property
+    def reduced_facts(self) -> list[Condition]: ...
+    def given(self, *conditions: Condition) -> Self: ...
+    def is_empty(self) -> bool: ...
+    def is_whole(self, term: Term) -> bool: ...
+    def is_regular(self, x: Term) -> bool: ...
+    def require_defined(self, term: Term) -> None: ...
+    def require(self, term: Term, signs: Signs) -> None: ...
+    def holds(self, term: Term, signs: Signs) -> bool: ...
+    def reduced(self, term: Term) -> Term: ...
+    def plain_signs(self, term: Term) -> Signs: ...
