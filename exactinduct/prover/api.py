@@ -11,14 +11,14 @@ from typing import Any
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.kernel.definitions import expand
-from exactinduct.kernel.rules import Fact, Lemma
+from exactinduct.kernel.rules import Fact, Inference, Lemma
 from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.work import Budget
 from exactinduct.language.tree import Relation
 from exactinduct.prover.claim import Claim, Names
-from exactinduct.prover.core.proof import Step, Theorem
+from exactinduct.prover.core.proof import Theorem
 from exactinduct.prover.decision import Decision, decide
 from exactinduct.prover.refutation.candidates import region_of
 from exactinduct.prover.result import Result, Verdict
@@ -141,7 +141,7 @@ def _unproved(claim: Claim, decisions: Sequence[Decision]) -> Result:
     return decisions[min(len(decisions) - 1, bool(claim.tops))].result
 
 
-def _theorem(statement: Statement, link: Relation, steps: Sequence[Step]) -> Theorem:
+def _theorem(statement: Statement, link: Relation, steps: Sequence[Inference]) -> Theorem:
     left, right = (to_term(expand(side).tree) for side in (link.left, link.right))
     fact = Fact(left, RELATIONS[link.operator], right)
     return Theorem(Lemma(statement.sorts, statement.scope(Budget()).conditions, fact), steps)

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 from exactinduct.errors import LimitError, UndecidedError
 from exactinduct.kernel.certificate import check, load
+from exactinduct.kernel.rules import Inference
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.terms import number
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language.tree import Relation
-from exactinduct.prover.core.proof import Point, Step, StuckError
+from exactinduct.prover.core.proof import Point, StuckError
 from exactinduct.prover.core.regions import samples
-from exactinduct.prover.core.search import Search
 from exactinduct.prover.output.certificate import certificate_of, certificate_text
 from exactinduct.prover.refutation.candidates import region_of
+from exactinduct.prover.search import Search
 
 _WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
 
@@ -21,7 +22,7 @@ _WITNESS_REACHES = (0, 1, 2, 3, 5, 8, 20, 100) * 12
 class Attempt(NamedTuple):
     """The steps of a proof; or else why not, and perhaps a point that the search suspects."""
 
-    steps: Sequence[Step] | None
+    steps: Sequence[Inference] | None
     reason: str = ""
     hint: Point | None = None
     was_cut_short: bool = False
@@ -43,7 +44,7 @@ def attempt(statement: Statement, link: Relation, search: Search, deadline: floa
 
 
 def certified(
-    statement: Statement, proofs: Sequence[Sequence[Step]], deadline: float
+    statement: Statement, proofs: Sequence[Sequence[Inference]], deadline: float
 ) -> dict[str, Any]:
     """The certificate, once the kernel has read its text as a proof of this very statement."""
     budget = Budget(deadline)

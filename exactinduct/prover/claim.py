@@ -49,7 +49,7 @@ class Claim:
         written, real = self._written, self._real | (self.open - names)
         if not real and self._integer <= written.sorts.keys():
             return written
-        return Statement(written.claim, written.where, real, written.definitions)
+        return Statement(written.claim, written.where, real, written.definitions, self._integer)
 
 
 def restated(
@@ -61,7 +61,7 @@ def restated(
     """Another claim about the same variables, with further conditions and definitions."""
     where = ", ".join(filter(None, (statement.where.strip(" ,"), *conditions)))
     named = {**statement.definitions, **(definitions or {})}
-    return Statement(text, where, statement.reals, named)
+    return Statement(text, where, statement.reals, named, statement.whole_indices)
 
 
 def chain_of(steps: Iterable[str]) -> str:

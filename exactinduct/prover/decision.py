@@ -6,18 +6,19 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from exactinduct.errors import ExactInductError, LimitError
+from exactinduct.kernel.rules import Inference
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.work import OutOfTimeError
 from exactinduct.language.parser import parse_relations
 from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
 from exactinduct.prover.attempt import Attempt, attempt, certified
-from exactinduct.prover.core.proof import Point, Step, Theorem
-from exactinduct.prover.core.search import Search
+from exactinduct.prover.core.proof import Point, Theorem
 from exactinduct.prover.output.explain import Outline
 from exactinduct.prover.refutation.counterexamples import Failure, Trial
 from exactinduct.prover.refutation.edges import edge
 from exactinduct.prover.result import Result, Verdict
+from exactinduct.prover.search import Search
 
 # Shares of the time: a first try at a proof, a first look at points, a closer look at some of
 # them, all the points of a finite claim, and the kernel's check, which may run over.
@@ -31,14 +32,14 @@ class Decision(NamedTuple):
     """A result, with the proof of each comparison or the point at which one fails."""
 
     result: Result
-    proofs: Sequence[Sequence[Step]] = ()
+    proofs: Sequence[Sequence[Inference]] = ()
     point: Point | None = None
 
 
 class _Outcome(NamedTuple):
     verdict: Verdict
     reason: str = ""
-    steps: Sequence[Step] = ()
+    steps: Sequence[Inference] = ()
     failure: Failure | None = None
     evidence: str | None = None
 

@@ -32,17 +32,17 @@ from exactinduct.prover.core.polynomials import (
     restricted,
 )
 from exactinduct.prover.core.proof import Proof, StuckError
-from exactinduct.prover.core.regions import is_integral, shadow
-from exactinduct.prover.core.search import Search
+from exactinduct.prover.core.regions import is_integral, project
 from exactinduct.prover.decision import decide
 from exactinduct.prover.output.display import condition_of, public_tree, readable
 from exactinduct.prover.result import Result, Verdict
+from exactinduct.prover.search import Search
 from exactinduct.prover.summation.recurrences import back
 from exactinduct.prover.summation.summands import prepare
 from exactinduct.prover.summation.zeilberger import dependencies
 from exactinduct.prover.tactics.closed_forms import guess
 from exactinduct.prover.tactics.generalise import widened
-from exactinduct.prover.tactics.induction import lowered
+from exactinduct.prover.tactics.induction import apply_recurrences
 
 _LARGEST_ORDER = 5
 # The share of the time that is kept to see whether the sum is undefined somewhere.
@@ -143,7 +143,7 @@ def _narrower(found: Summation, claim: Claim, whole: frozenset[str], seconds: fl
     """A formula for whole values of some undeclared variables, tried for their real ones."""
     proof, reals = found.result, claim.statement.reals
     definitions = proof.certificate["definitions"] if proof.certificate else {}
-    wide = Statement(proof.claim, proof.where, reals, definitions)
+    wide = Statement(proof.claim, proof.where, reals, definitions, claim.statement.whole_indices)
     decision = decide(wide, seconds, glance=True)
     if decision.result.verdict == Verdict.PROVED:
         return replace(found, result=decision.result)
@@ -218,9 +218,8 @@ def _recurrence(
 
 def _lower(terms: list[Term], name: str, order: int, search: Search, proof: Proof) -> Proof:
     direction = ((name, 1),)
-    found = [back(proof.term, direction, count) for count in range(order + 1)]
-    list(lowered(found, direction, order, search, proof.scope))
-    terms[:] = found
+    earlier = [back(proof.term, direction, count) for count in range(order + 1)]
+    terms[:], _ = apply_recurrences(earlier, direction, order, search, proof.scope)
     return proof
 
 
@@ -241,7 +240,7 @@ def _needs(form: Term, bulk: Scope, scope: Scope) -> list[Condition]:
                     else NONZERO,
                 )
             )
-    found = shadow(bulk, [name for name in bulk.sorts if name in scope.sorts])
+    found = project(bulk, [name for name in bulk.sorts if name in scope.sorts])
     return [(term, signs) for term, signs in dict.fromkeys(found) if not scope.holds(term, signs)]
 
 

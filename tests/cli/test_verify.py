@@ -15,7 +15,7 @@ def broad(repository):
 def test_with_no_path_the_bundled_theorems_are_replayed_without_the_search(repository):
     script = (
         "import sys; from exactinduct.cli.main import main; main(['verify', '--quiet']);"
-        "print('exactinduct.prover.core.search' in sys.modules)"
+        "print('exactinduct.prover.search' in sys.modules)"
     )
     count = len(list(repository.glob("proofs/*/*.json")))
     output = subprocess.check_output([sys.executable, "-c", script], text=True)

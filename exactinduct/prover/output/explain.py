@@ -3,10 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from exactinduct.kernel.rules import Fact
+from exactinduct.kernel.rules import Fact, Inference, Premise, Theorem
 from exactinduct.kernel.scope import GENERIC, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, OPERATORS
 from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.steps import (
+    Cases,
+    Cite,
+    Exchange,
+    Fix,
+    Have,
+    Quotient,
+    Reindex,
+    Split,
+    Termwise,
+)
 from exactinduct.kernel.syntax import to_tree
 from exactinduct.kernel.terms import ONE, ZERO, Apply, Sum, Term, add, variable
 from exactinduct.language import tree
@@ -14,9 +25,8 @@ from exactinduct.language.latex import relations_to_latex, to_latex
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.prover.core.proof import Hole, Step, Theorem
+from exactinduct.prover.core.proof import theorems_of
 from exactinduct.prover.core.regions import linear, tightened
-from exactinduct.prover.output.certificate import theorems_of
 from exactinduct.prover.output.display import condition_of, public_tree, readable
 from exactinduct.prover.output.variables import variables_of
 from exactinduct.prover.summation.recurrences import Recurrence
@@ -45,7 +55,7 @@ class Line(NamedTuple):
 class Outline:
     """The lines of an explanation, written when they are first asked for."""
 
-    def __init__(self, statement: Statement, proofs: Sequence[Sequence[Step]]) -> None:
+    def __init__(self, statement: Statement, proofs: Sequence[Sequence[Inference]]) -> None:
         self._source = statement, proofs
 
     def __iter__(self) -> Iterator[Line]:
@@ -55,7 +65,7 @@ class Outline:
         return tuple, (tuple(self),)
 
 
-def _outline(statement: Statement, proofs: Sequence[Sequence[Step]]) -> tuple[Line, ...]:
+def _outline(statement: Statement, proofs: Sequence[Sequence[Inference]]) -> tuple[Line, ...]:
     numbers = {theorem: n for n, theorem in enumerate(theorems_of(proofs), 1)}
     lines = []
     for head, body in statement.definitions.items():
@@ -137,30 +147,30 @@ def _relation(fact: Fact) -> tuple[Relation, ...]:
 
 
 def _steps(
-    steps: Sequence[Step], depth: int, numbers: dict[Theorem, int], own: Theorem | None
+    steps: Sequence[Inference], depth: int, numbers: dict[Theorem, int], own: Theorem | None
 ) -> Iterator[Line]:
     # The hypothesis is subtracted first, but is easier to follow after the recurrences.
-    last = max((place for place, step in enumerate(steps) if "_recurrence" in step), default=-1)
-    later = [step for step in steps[: last + 1] if own and step.get("lemma") is own]
-    earlier = [step for step in steps[: last + 1] if not own or step.get("lemma") is not own]
-    for step in (*earlier, *later, *steps[last + 1 :]):
-        hole = step.get("proof")
-        inner = _steps(hole.steps or (), depth + 1, numbers, own) if isinstance(hole, Hole) else ()
-        if "_recurrence" in step and isinstance(hole, Hole):
-            yield from _recurrence(step["_recurrence"], depth, hole.goal.scope)
-        elif step["rule"] == "cases" and isinstance(hole, Hole):
-            yield from _cases(step["form"], hole, list(inner), depth, own)
+    last = max((place for place, taken in enumerate(steps) if taken.remark), default=-1)
+    later = [t for t in steps[: last + 1] if isinstance(t.step, Cite) and t.step.lemma is own]
+    earlier = [t for t in steps[: last + 1] if not any(t is other for other in later)]
+    for taken in (*earlier, *later, *steps[last + 1 :]):
+        inner = [x for p in taken.premises for x in _steps(p.steps or (), depth + 1, numbers, own)]
+        if isinstance(taken.remark, Recurrence):
+            yield from _recurrence(taken.remark, depth, taken.before.scope)
+        elif isinstance(taken.step, Cases):
+            yield from _cases(taken.step.form, taken.premises[0], inner, depth, own)
         else:
-            yield from _step(step, depth, numbers, own)
+            yield from _step(taken, depth, numbers, own)
             yield from inner
-    if steps and steps[-1]["rule"] == "fix":
-        yield Line(depth, "By algebra,", (), _relation(steps[-1]["_fact"]))
+    if steps and isinstance(steps[-1].step, Fix):
+        left = steps[-1].after
+        yield Line(depth, "By algebra,", (), _relation(Fact(left.term, left.signs, ZERO)))
     elif not steps or later:
         yield Line(depth, "The rest is algebra." if steps else "By algebra.")
 
 
 def _cases(
-    form: Term, hole: Hole, inner: list[Line], depth: int, own: Theorem | None
+    form: Term, hole: Premise, inner: list[Line], depth: int, own: Theorem | None
 ) -> Iterator[Line]:
     scope = hole.goal.scope
     if scope.is_empty():
@@ -175,31 +185,30 @@ def _cases(
 
 
 def _step(
-    step: Step, depth: int, numbers: dict[Theorem, int], own: Theorem | None
+    taken: Inference, depth: int, numbers: dict[Theorem, int], own: Theorem | None
 ) -> Iterator[Line]:
-    match step["rule"]:
-        case "quotient":
-            formulas = tree.Variable(step["variable"]), to_tree(step["form"] / step["divisor"])
+    match taken.step:
+        case Quotient(name, form, divisor):
+            formulas = tree.Variable(name), to_tree(form / divisor)
             yield Line(depth, "Let {} be the whole part of {}.", formulas)
-        case "split":
-            at = Relation(tree.Variable(step["_sum"].hint), "==", to_tree(step["at"]))
+        case Split(total, cut):
+            at = Relation(tree.Variable(total.hint), "==", to_tree(cut))
             yield Line(depth, "Cut the sum after {}.", ((at,),))
-        case "reindex":
-            index = variable(step["_sum"].hint)
-            image = step["shift"] + (-index if step["reverse"] else index)
+        case Reindex(total, shift, reverse):
+            index = variable(total.hint)
+            image = shift + (-index if reverse else index)
             yield Line(depth, "In one sum, put {} for {}.", (to_tree(image), to_tree(index)))
-        case "exchange":
-            yield Line(depth, "Exchange the order of summation:", (), public_tree(step["result"]))
-        case "termwise":
-            yield Line(depth, "Term by term,", (), _relation(step["_fact"]))
-        case "have" if "left" not in step and step["_fact"].signs == NULL:
-            yield Line(depth, "The difference of the sides is now", (), public_tree(step["right"]))
-        case "have":
-            yield Line(depth, "We show that", (), _relation(step["_fact"]))
-        case "cite":
-            theorem, times = step["lemma"], step.get("times", ONE)
+        case Exchange(_, result):
+            yield Line(depth, "Exchange the order of summation:", (), public_tree(result))
+        case Termwise() if taken.fact:
+            yield Line(depth, "Term by term,", (), _relation(taken.fact))
+        case Have(None, signs, right) if signs == NULL:
+            yield Line(depth, "The difference of the sides is now", (), public_tree(right))
+        case Have() if taken.fact:
+            yield Line(depth, "We show that", (), _relation(taken.fact))
+        case Cite(theorem, given, times=times):
             words = "the induction hypothesis" if theorem is own else f"Lemma {numbers[theorem]}"
-            values = tuple(to_tree(t) for x, v in step["values"].items() for t in (v, variable(x)))
+            values = tuple(to_tree(t) for x, v in given.items() for t in (v, variable(x)))
             words += ", with " * bool(values) + ", ".join(["{} for {}"] * (len(values) // 2))
             if times == ONE:
                 yield Line(depth, f"Use {words}.", values)

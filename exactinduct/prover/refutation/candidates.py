@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 from math import ceil, floor
 
+from exactinduct import limits
 from exactinduct.errors import ExactInductError
 from exactinduct.kernel.scope import INTEGER, Condition, Scope
 from exactinduct.kernel.signs import NULL, RELATIONS
@@ -25,7 +26,6 @@ _FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
 _SIMPLE = [Fraction(x) for x in ("0", "1", "1/2", "2", "-1", "1/3", "3/2", "-1/2", "3", "2/3")]
 _MARGINS = (Fraction(1, 10), Fraction(1, 1000), Fraction(1, 10**9))
 _SIMPLE_CHOICES, _FIRST = 40, 20
-_MOST_POINTS = 100_000
 
 
 def region_of(statement: Statement, budget: Budget) -> Scope:
@@ -60,10 +60,10 @@ def every_point(scope: Scope) -> list[Point] | None:
     for name, (low, high) in spans.items():
         if low is None or high is None or (scope.sorts[name] != INTEGER and low != high):
             return None
-        if high - low >= _MOST_POINTS:
+        if high - low >= limits.COMPUTED_POINTS:
             return None
-    points = list(islice(_completions({}, scope), _MOST_POINTS + 1))
-    return points if len(points) <= _MOST_POINTS else None
+    points = list(islice(_completions({}, scope), limits.COMPUTED_POINTS + 1))
+    return points if len(points) <= limits.COMPUTED_POINTS else None
 
 
 def critical(link: Relation, scope: Scope) -> list[Linear]:

@@ -13,10 +13,10 @@ from exactinduct.prover.attempt import attempt, certified
 from exactinduct.prover.claim import restated
 from exactinduct.prover.core.points import false_point
 from exactinduct.prover.core.proof import Point
-from exactinduct.prover.core.regions import at, distances, walls
-from exactinduct.prover.core.search import Search
+from exactinduct.prover.core.regions import at, distances, inequalities
 from exactinduct.prover.output.display import condition_of
 from exactinduct.prover.refutation.candidates import critical
+from exactinduct.prover.search import Search
 
 _NEAR = 9
 _REACHES = (0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 6, 9, 30)
@@ -44,9 +44,9 @@ def _exclusions(statement: Statement, point: Point, budget: Budget) -> Iterator[
             (face - distance - step, NONNEGATIVE) for step in range(1, _NEAR - int(distance))
         ]
         options += [(face - distance + 1, NONPOSITIVE)] * (distance >= _NEAR)
-    planes = [face for face, _ in walls(scope)] + critical(statement.links[0], scope)
+    planes = [face for face, _ in inequalities(scope)] + critical(statement.links[0], scope)
     gaps: list[Condition] = [(form, NONZERO) for form in planes if at(form, point) == ZERO]
-    far_gaps = [gap for gap in gaps[:2] if gap[0] not in dict(walls(scope))]
+    far_gaps = [gap for gap in gaps[:2] if gap[0] not in dict(inequalities(scope))]
     is_far = any(distance >= _NEAR for distance, _ in distances(scope, point))
     for condition in dict.fromkeys(far_gaps * is_far + options + gaps[:4]):
         narrower = goal._replace(scope=scope.given(condition))
