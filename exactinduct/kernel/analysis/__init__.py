@@ -1,0 +1,1 @@
+"""The trusted rules for limits, infinite sums and integrals."""
