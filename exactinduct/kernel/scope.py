@@ -183,6 +183,8 @@ class Scope:
 
     def _reduce(self, term: Term) -> Term:
         if isinstance(term, Range):
+            if term.lower.head or term.upper.head:
+                term = term.over(self.reduced(term.lower), self.reduced(term.upper))
             length = constant_of(term.upper - term.lower + 1)
             if isinstance(length, int) and length <= limits.UNROLLED_TERMS:
                 self.budget.spend(4 * max(length, 0) * term.size)

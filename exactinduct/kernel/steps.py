@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from exactinduct import limits
 from exactinduct.kernel.rules import (
     Body,
     Fact,
@@ -143,6 +144,25 @@ class Reindex(Step):
 
 
 @dataclass(frozen=True)
+class Group(Step):
+    """From the goal with the terms taken `size` at a time. Their number is a multiple of that."""
+
+    rule = "group"
+    sum: Range
+    size: int
+
+    def apply(self, goal: Goal) -> Inference:
+        total, size = self.sum, self.size
+        demand(0 < size <= limits.UNROLLED_TERMS, "a group has too few terms or too many")
+        groups = (total.upper - total.lower + 1) / size
+        goal.scope.require_whole(total.lower, total.upper, groups)
+        first = total.lower + variable(total.index) * size
+        body = total.join(*(total.at(first + place) for place in range(size)))
+        grouped = type(total)(body, total.index, ZERO, groups - 1, total.hint)
+        return _exchanging(self, goal, total, grouped)
+
+
+@dataclass(frozen=True)
 class Exchange(Step):
     """From the goal with a double sum taken in the other order.
 
@@ -244,8 +264,7 @@ class Cite(FactStep):
         for name, value in values.items():
             demand(value.free <= scope.sorts.keys() and not value.height, f"bad value for {name}")
             scope.require_defined(value)
-            if lemma.sorts[name] == INTEGER:
-                scope.require_whole(value)
+            demand(lemma.sorts[name] != INTEGER or scope.is_whole(value), f"{name} must be whole")
         for term, signs in lemma.conditions:
             scope.require(substitute(term, values), signs)
         if self.lemma.steps is None:
@@ -261,4 +280,4 @@ def _exchanging(step: Step, goal: Goal, old: Term, new: Term) -> Inference:
     return Inference(step, goal, goal._replace(term=replace(goal.term, old, new)))
 
 
-STEPS = (Cases, Fix, Quotient, Split, Reindex, Exchange, Termwise, Have, Cite)
+STEPS = (Cases, Fix, Quotient, Split, Reindex, Group, Exchange, Termwise, Have, Cite)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -24,12 +25,19 @@ from exactinduct.prover.core.proof import (
     theorems_of,
 )
 from exactinduct.prover.core.regions import at
-from exactinduct.prover.strategy import INDUCTIONS, finish, tactics
+from exactinduct.prover.strategy import INDUCTIONS, tactics
 from exactinduct.prover.tactics.cases import discharge_side_condition, eliminated
 
 _DEEPEST = 45
 _MOST_REPAIRS = 25
 _SEARCH_WORK = 10**12
+
+
+def _is_closed(goal: Goal) -> bool:
+    with suppress(RejectedError):
+        rules.close(goal)
+        return True
+    return False
 
 
 class Search:
@@ -67,7 +75,7 @@ class Search:
             for hole in (hole for inference in proof.steps for hole in inference.premises):
                 if isinstance(hole, Hole) and hole.steps is None:
                     hole.steps = self.solve(hole.goal, hole.tactic)
-            is_done = tactic is finish and proof is start
+            is_done = proof.goal == start.goal and _is_closed(proof.goal)
             return [*proof.steps, *([] if is_done else self.solve(proof.goal))]
         except StuckError as stuck:
             # Only the tactic itself may raise a subclass, which asks for a variant to be tried.

@@ -20,10 +20,12 @@ from exactinduct.prover.core.polynomials import (
     unsettled,
 )
 from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
+from exactinduct.prover.core.shapes import heads
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
 from exactinduct.prover.tactics.cases import enumerate_up_to
 from exactinduct.prover.tactics.closed_forms import close_sum, is_entangled
 from exactinduct.prover.tactics.descent import descend, strengthen
+from exactinduct.prover.tactics.finite_products import close_product, induct_on_product
 from exactinduct.prover.tactics.generalise import generalise
 from exactinduct.prover.tactics.induction import induct
 from exactinduct.prover.tactics.inequalities import (
@@ -35,6 +37,7 @@ from exactinduct.prover.tactics.inequalities import (
 from exactinduct.prover.tactics.library import use_conditions, use_library
 from exactinduct.prover.tactics.merging import bound_terms, complete_sum, exchange, merge
 from exactinduct.prover.tactics.positivity import by_interval, by_polynomial
+from exactinduct.prover.tactics.unfolding import FOLDED, by_parity, unfold
 
 _FEW_CASES, _MANY_CASES = 3, 40
 # When these fail, their reasons say the most.
@@ -86,10 +89,15 @@ def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
 
 
 def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
+    present = heads(proof.term)
+    if present & FOLDED:
+        yield unfold
     yield finish
     yield partial(enumerate_up_to, _MANY_CASES if len(proof.term.free) == 1 else _FEW_CASES)
     if search.library:
         yield use_library
+    if "Product" in present:
+        yield from (close_product, induct_on_product)
     count = len(sums_in(proof.scope.reduced(proof.term)))
     yield settle_spikes
     if count > 1:
@@ -108,5 +116,5 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield from (prepare, close_sum, clear_denominator, induct, exchange)
     else:
         yield from (generalise, prepare, clear_denominator, induct, close_sum, cut_supports)
-    yield from (use_conditions, cut_into_blocks)
+    yield from (use_conditions, cut_into_blocks, by_parity)
     yield partial(enumerate_up_to, limits.UNROLLED_TERMS)

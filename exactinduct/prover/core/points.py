@@ -13,8 +13,8 @@ from exactinduct.kernel.work import Budget
 from exactinduct.prover.core.polynomials import algebra_of, expanded
 from exactinduct.prover.core.proof import Point, StuckError
 from exactinduct.prover.core.regions import at, inequalities, is_integral, samples
+from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.output.display import public_tree
-from exactinduct.prover.summation.summands import is_rational
 
 UNDEFINED = 2
 _WORK_AT_A_POINT = 200_000

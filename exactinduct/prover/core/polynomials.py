@@ -199,6 +199,8 @@ def unsettled(term: Term, scope: Scope) -> Term | None:
         elif part.head == "^" and not isinstance(constant_of(part.arguments[1]), int):
             x, k = part.arguments
             forms = () if scope.holds(x, NONZERO) else (x, -x, k - 1)
+        elif part.head == "if":
+            forms = part.arguments[:1]
         for form in forms:
             if is_open(form, scope):
                 return form

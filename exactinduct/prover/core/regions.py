@@ -63,6 +63,15 @@ def extent(form: Linear, scope: Scope) -> tuple[Rational | None, Rational | None
     return low[0] if low else None, -high[0] if high else None
 
 
+def known_floor(form: Term, scope: Scope) -> Term | None:
+    """A whole variable that the region shows to be the floor of a linear form."""
+    wholes = (variable(name) for name, sort in scope.sorts.items() if sort == INTEGER)
+    for q in wholes if isinstance(form, Linear) else ():
+        if scope.holds(form - q, NONNEGATIVE) and scope.holds(q + 1 - form, POSITIVE):
+            return q
+    return None
+
+
 def narrowest(scope: Scope, names: Collection[str]) -> tuple[Linear, int] | None:
     """A form that runs from 0 to the least width, among those that touch the named variables.
 

@@ -33,7 +33,7 @@ _LONGEST_RUN = 6
 
 
 def product_along(
-    ratio: Term, direction: Direction, count: Term, total: Sum, scope: Scope
+    ratio: Term, direction: Direction, count: Term, total: Sum | None, scope: Scope
 ) -> Term | None:
     """The product of `ratio` at 0, 1, ..., count - 1 steps back, in the style of `total`."""
     powers: Counter[Term] = Counter()
@@ -41,7 +41,9 @@ def product_along(
         exponent = constant_of(factor.arguments[1]) if factor.head == "^" else None
         whole = isinstance(exponent, int)
         powers[factor.arguments[0] if whole else factor] += int(exponent or 1) if whole else 1
-    parts = [] if _has_fractions(total, scope) else _whole_runs(powers, direction, count)
+    parts = (
+        [] if not total or _has_fractions(total, scope) else _whole_runs(powers, direction, count)
+    )
     pending = [form for form in powers if powers[form]]
     for form in pending:
         algebra, (now, before, earlier) = algebra_of(

@@ -28,6 +28,7 @@ from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.polynomials import algebra_of, atoms_in, factored, tidied, unsettled
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import linear, offset, slope
+from exactinduct.prover.core.shapes import HARMONIC, holds_sums
 from exactinduct.prover.summation.summands import MARGIN, opened
 from exactinduct.prover.summation.zeilberger import telescope
 
@@ -118,7 +119,7 @@ def find_telescoper(
     name, body, inner = opened(total, scope)
     if order == 1 and back(body, direction) == body:
         return Telescoper(name, (ONE,), ZERO)
-    nested = [part for part in operands(body, "*") if part.height and name in part.free]
+    nested = [part for part in operands(body, "*") if holds_sums(part) and name in part.free]
     if any(not _is_partial_sum(part, name, direction) for part in nested):
         return None
     summand = inner.reduced(multiply(*(part for part in operands(body, "*") if part not in nested)))
@@ -139,11 +140,11 @@ def find_telescoper(
 
 
 def _is_partial_sum(factor: Term, name: str, direction: Direction) -> bool:
-    """Whether a factor is a power of a sum that moves only by its limits."""
+    """Whether it is a power of a harmonic number, or of a sum that moves only by its limits."""
     if factor.head == "^" and isinstance(count := constant_of(factor.arguments[1]), int):
         return count > 0 and _is_partial_sum(factor.arguments[0], name, direction)
     if not isinstance(factor, Sum):
-        return False
+        return factor.head in HARMONIC
     return name not in factor.body.free and back(factor.body, direction) == factor.body
 
 

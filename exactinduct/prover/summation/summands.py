@@ -24,7 +24,8 @@ from exactinduct.kernel.terms import (
 )
 from exactinduct.prover.core.polynomials import is_open, live_sums, supports, unsettled
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
-from exactinduct.prover.core.regions import is_integral, linear, size, slope, tightened
+from exactinduct.prover.core.regions import is_integral, known_floor, linear, size, slope, tightened
+from exactinduct.prover.core.shapes import holds_sums, is_rational as is_rational
 
 MARGIN = 3
 _MOST_PIECES = 64
@@ -84,8 +85,10 @@ def cut(proof: Proof, total: Range, name: str, form: Term) -> Proof:
     scope = proof.scope
     if name not in form.free:
         raise UnsettledError(form)
-    if not isinstance(form, Linear) or not is_integral(form, scope):
-        raise StuckError("a summand changes its form at a point that is not a whole number")
+    if not isinstance(form, Linear):
+        raise StuckError("a summand changes its form at a point that is not linear in the index")
+    if not is_integral(form, scope):
+        return _cut_at_real(proof, total, name, form)
     form = tightened(form, True, scope)[0]
     rate = int(slope(form, name))
     first, last = (substitute(form, {name: end}) for end in (total.lower, total.upper))
@@ -109,6 +112,15 @@ def cut(proof: Proof, total: Range, name: str, form: Term) -> Proof:
     return proof.split(total, at)
 
 
+def _cut_at_real(proof: Proof, total: Range, name: str, form: Linear) -> Proof:
+    """First name the floor q of the form's constant part, and then cut by q."""
+    scope, rate = proof.scope, slope(form, name)
+    rest = substitute(form, {name: ZERO}) / size(rate)
+    if (q := known_floor(rest, scope)) is None:
+        return proof.quotient(rest, 1)[0]
+    return cut(proof, total, name, q + variable(name) * (1 if rate > 0 else -1))
+
+
 def pieces(body: Term, name: str) -> list[tuple[Term, Term]]:
     """The summand as (coefficient, product) pairs, multiplied out as far as telescoping needs.
 
@@ -122,16 +134,8 @@ def pieces(body: Term, name: str) -> list[tuple[Term, Term]]:
     return found
 
 
-def is_rational(term: Term) -> bool:
-    return all(
-        part.head in ("", "+", "*")
-        or (part.head == "^" and isinstance(constant_of(part.arguments[1]), int))
-        for part in subterms(term)
-    )
-
-
 def _is_compound(factor: Term) -> bool:
-    return factor.height > 0 or any(
+    return holds_sums(factor) or any(
         part.head == "+" and part.free and not is_rational(part) for part in subterms(factor)
     )
 

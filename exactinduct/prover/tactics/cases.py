@@ -12,7 +12,8 @@ from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.polynomials import is_open, unsettled
 from exactinduct.prover.core.proof import Proof, Search, StuckError, Tactic, UnsettledError
 from exactinduct.prover.core.regions import inequalities, is_integral, linear, narrowest, tightened
-from exactinduct.prover.summation.summands import cut, is_rational
+from exactinduct.prover.core.shapes import is_rational
+from exactinduct.prover.summation.summands import cut
 
 _THIN = 64
 _THRESHOLDS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)

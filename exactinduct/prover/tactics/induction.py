@@ -22,6 +22,7 @@ from exactinduct.prover.core.polynomials import (
 )
 from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
 from exactinduct.prover.core.regions import inequalities, is_integral, project
+from exactinduct.prover.core.shapes import holds_sums
 from exactinduct.prover.summation.recurrences import (
     Direction,
     Recurrence,
@@ -132,7 +133,7 @@ def _step(
         for term in terms:
             if (form := unsettled(term, proof.scope)) is not None:
                 raise UnsettledError(form)
-        nested = {t for term in terms for t in live_sums(term, proof.scope) if t.height > 1}
+        nested = {t for term in terms for t in live_sums(term, proof.scope) if holds_sums(t.body)}
         terms, recurrences = apply_recurrences(terms, direction, order, search, proof.scope)
         by_parts = any(recurrence.telescoper.remainder != ZERO for recurrence in recurrences)
         if (

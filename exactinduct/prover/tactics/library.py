@@ -20,7 +20,7 @@ from exactinduct.prover.core.polynomials import (
     quotient,
 )
 from exactinduct.prover.core.proof import Proof, Search, Theorem
-from exactinduct.prover.summation.summands import is_rational
+from exactinduct.prover.core.shapes import is_rational
 
 _INSTANCES = 150
 _REACHES = (0, 0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55)

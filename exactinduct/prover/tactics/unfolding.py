@@ -1,0 +1,152 @@
+"""Remove floors and choices (Abs, Min, Max, Piecewise), by cases and by cutting sums."""
+
+from math import lcm
+
+from exactinduct.kernel.rules import Fact, Goal
+from exactinduct.kernel.scope import INTEGER, Scope
+from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
+from exactinduct.kernel.steps import Group
+from exactinduct.kernel.terms import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Linear,
+    Range,
+    Sum,
+    Term,
+    binders_in,
+    subterms,
+    variable,
+)
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.regions import is_integral, linear
+from exactinduct.prover.core.shapes import heads
+from exactinduct.prover.summation.summands import cut, opened
+
+FOLDED = frozenset({"floor", "if"})
+_LONGEST_PERIOD = 12
+
+
+def unfold(search: Search, proof: Proof) -> Proof | None:
+    """One floor or choice: first any that holds no index, then one inside a finite sum."""
+    if (part := first_fold(proof.term, proof.scope)) is not None:
+        return _floor(proof, part) if part.head == "floor" else _choice(proof, part)
+    for total in binders_in(proof.term):
+        if isinstance(total, Range) and (after := _inside(search, proof, total)):
+            return after
+    return None
+
+
+def first_fold(term: Term, scope: Scope) -> Term | None:
+    """A floor or a choice in the scope's own variables, with no other in what decides it."""
+    if FOLDED.isdisjoint(heads(term)):
+        return None
+    for argument in term.arguments[:1] if term.head == "if" else term.arguments:
+        if (found := first_fold(argument, scope)) is not None:
+            return found
+    if term.head not in FOLDED or not term.arguments[0].free <= scope.sorts.keys():
+        return None
+    return term if term.free <= scope.sorts.keys() or _chosen(term, scope) is None else None
+
+
+def by_parity(_search: Search, proof: Proof) -> Proof | None:
+    """Take apart the even and the odd values of a variable in the exponent of -1."""
+    for part in subterms(proof.scope.reduced(proof.term)):
+        if part.head == "^" and part.arguments[0] == MINUS_ONE and part.free:
+            name = min(part.free)
+            if proof.scope.sorts[name] == INTEGER:
+                return by_remainder(proof, variable(name), 2)
+    return None
+
+
+def by_remainder(proof: Proof, form: Term, divisor: int) -> Proof:
+    """One case for each remainder of a whole form."""
+    proof, q = proof.quotient(form, divisor)
+    for remainder in range(1, divisor if divisor <= _LONGEST_PERIOD else 0):
+        proof = proof.cases(form - q * divisor - remainder)
+    return proof
+
+
+def _closed(proof: Proof) -> Proof:
+    """The kernel sees the equation at once, so the search must not unfold it again."""
+    proof.scope.require_defined(proof.term)
+    return proof
+
+
+def _chosen(choice: Term, scope: Scope) -> Term | None:
+    test, *values = choice.arguments
+    pairs = zip((NONNEGATIVE, NEGATIVE), values, strict=True)
+    return next((value for signs, value in pairs if scope.holds(test, signs)), None)
+
+
+def _choice(proof: Proof, choice: Term) -> Proof:
+    if (value := _chosen(choice, proof.scope)) is not None:
+        return proof.have(Fact(choice, NULL, value), "substitute", _closed)
+    if isinstance(test := choice.arguments[0], Linear):
+        raise UnsettledError(test)
+    return proof.cases(test)
+
+
+def _floor(proof: Proof, floor: Term) -> Proof:
+    scope, x = proof.scope, floor.arguments[0]
+    if (simpler := scope.reduced(floor)) != floor:
+        return proof.have(Fact(floor, NULL, simpler), "substitute", _closed)
+    if is_integral(x, scope):
+        divisor = _period(linear(x))
+        return by_remainder(proof, x * divisor, divisor)
+    proof, q = proof.quotient(x, 1)
+    return proof if isinstance(x, Linear) else _with_linear_bounds(proof, x, q)
+
+
+def _with_linear_bounds(proof: Proof, x: Term, q: Term) -> Proof:
+    """Tell the region of those bounds on q = floor(x) that follow from plain bounds on x."""
+    scope = proof.scope
+    wholes = [variable(name) for name in sorted(x.free) if scope.sorts[name] == INTEGER]
+    bounds: list[Term] = [ZERO, ONE, *wholes, *(whole + 1 for whole in wholes)]
+    for low in (b for b in bounds if scope.holds(x - b, NONNEGATIVE)):
+        proof = _chained(proof, Fact(q + 1, POSITIVE, low), Fact(q + 1, POSITIVE, x))
+    for high in (b for b in bounds if scope.holds(b - x, NONNEGATIVE)):
+        signs = POSITIVE if scope.holds(high - x, POSITIVE) else NONNEGATIVE
+        proof = _chained(proof, Fact(high, signs, q), Fact(x, NONNEGATIVE, q))
+    return proof
+
+
+def _chained(proof: Proof, fact: Fact, known: Fact) -> Proof:
+    return proof.have(fact, "note", lambda inner: inner.have(known, ONE))
+
+
+def _inside(search: Search, proof: Proof, total: Range) -> Proof | None:
+    if FOLDED.isdisjoint(heads(total.body)):
+        return None
+    name, body, inner = opened(total, proof.scope)
+    if inner.is_empty():
+        return proof.have(Fact(total, NULL, total.join()))
+    part = first_fold(body, inner)
+    if part and part.head == "floor" and inner.reduced(part) == part:
+        return _by_period(proof, total, name, part.arguments[0])
+    try:
+        after = unfold(search, Proof(Goal(inner, body, NULL)))
+    except UnsettledError as need:
+        return cut(proof, total, name, need.form)
+    if after is None or not isinstance(total, Sum):
+        return None
+    if after.term == body or after.scope.sorts != inner.sorts:
+        raise StuckError("a summand changes its form at a point that is not linear in the index")
+    return proof.termwise(total, name, [(ONE, after.term)])
+
+
+def _by_period(proof: Proof, total: Range, name: str, x: Term) -> Proof:
+    """Group the terms so that floor(x) is linear in the index of the groups."""
+    slope = linear(x).coefficients.get(name, 0) if isinstance(x, Linear) else 0
+    period, count = slope.denominator, linear(total.upper - total.lower + 1)
+    if not 1 < period <= _LONGEST_PERIOD:
+        raise StuckError("a floor in a summand has no short period")
+    if any(c % period for c in count.coefficients.values()):
+        return by_remainder(proof, count, period)
+    if rest := count.constant % period:
+        return proof.split(total, total.upper - rest)
+    return proof.then(Group(total, period))
+
+
+def _period(form: Linear) -> int:
+    return lcm(form.constant.denominator, *(c.denominator for c in form.coefficients.values()))
