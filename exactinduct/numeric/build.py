@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import reduce
+from math import inf
+from operator import mul
+from typing import Any
 
 from flint import fmpq
 
@@ -18,16 +21,25 @@ from exactinduct.errors import (
     UndecidedError,
     brief,
 )
-from exactinduct.language import tree
+from exactinduct.language import sorts, tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.numeric import functions
+from exactinduct.numeric import functions, scans
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, quick_exact
-from exactinduct.numeric.decide import simplified
+from exactinduct.numeric.binders import (
+    Forward,
+    NoOneFormulaError,
+    Summand as Summand,
+    deferred,
+    open_sum as open_sum,
+    reversed_limits,
+    variables_within as variables_within,
+)
+from exactinduct.numeric.decide import sign, simplified
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
+from exactinduct.numeric.functions.steps import Step
 from exactinduct.numeric.graph import (
     ONE,
-    OPEN_SUM,
     ZERO,
     Condition,
     FreeVariableError,
@@ -35,18 +47,23 @@ from exactinduct.numeric.graph import (
     Real,
     Term,
     add_all,
-    conditions_of,
     divide,
     given,
     is_integer,
     variable,
     variables,
 )
-from exactinduct.numeric.operation import Write
-from exactinduct.numeric.program import Program
-from exactinduct.numeric.sums import SERIES
+from exactinduct.numeric.sums import PRODUCT, SERIES
 
-_LONGEST_UNROLLED_OPEN_SUM = 8
+_LONGEST_UNROLLED = 8
+_OVER_REALS = ("Integral", "Limit")
+_FOLDS = {"Sum": SERIES, "Product": PRODUCT}
+_SCANS = {
+    "Least": scans.first_true,
+    "Greatest": scans.first_true,
+    "Minimum": scans.extreme,
+    "Maximum": scans.extreme,
+}
 
 
 def narrow(real: Real) -> Real:
@@ -114,101 +131,113 @@ class Translator:
 
     def _call(self, node: tree.Call) -> Any:
         function = functions.FUNCTIONS.get(node.function)
-        if function is None or node.function == "beta":
+        if function is None or (function == "beta" and not hasattr(self, "prior")):
             return self.word(node)
         arguments = [self.number(argument) for argument in node.arguments]
-        return function(*(arguments if node.function in ("log", "exp") else map(narrow, arguments)))
+        if isinstance(function, Step):
+            return narrow(function(*arguments))
+        return function(*(arguments if function in ("log", "exp") else map(narrow, arguments)))
 
     def word(self, node: tree.Constant | tree.Call) -> Any:
         raise InputError(f"{brief(to_text(node))} stands where a plain number is needed")
 
-    def _sum(self, node: tree.Binder) -> Real:
-        if node.kind != "Sum":
-            raise UndecidedError(f"cannot compute {node.kind}")
-        lower, upper = (narrow(self.number(end)) for end in node.bounds)
-        if not all(is_integer(limit) or variables(limit) for limit in (lower, upper)):
-            raise DomainError("the limits of a sum must be integers")
-        outer = [self._variable(tree.Variable(name)) for name in _outer_names(node)]
-        if isinstance(lower, Term) or isinstance(upper, Term):
-            return self._open_sum(node, lower, upper)
-        count = int(upper - lower) + 1
-        if count <= 0:
-            return ZERO
-        if count * self.repeats > limits.SUM_TERMS:
-            raise LimitError(f"the sum has more than {limits.SUM_TERMS:,} terms")
-        summand = Summand(type(self), self.bindings, node, count * self.repeats)
-        if not variables_within(outer):
-            return Term(SERIES, summand, int(lower), int(upper))
-        if count * self.repeats > _LONGEST_UNROLLED_OPEN_SUM:
-            return self._open_sum(node, lower, upper)
-        return add_all(summand(lower + offset) for offset in range(count))
+    def holds(self, node: Expression) -> bool:
+        """Whether a condition holds. `&` and `|` stop at the first part that settles them."""
+        if isinstance(node, tree.Connective):
+            return (all if node.operator == "&" else any)(map(self.holds, node.parts))
+        assert isinstance(node, tree.Relation)
+        left, right = self.extended(node.left), self.extended(node.right)
+        if not isinstance(left, float) and not isinstance(right, float):
+            return sign(left - right) in scans.SIGNS[node.operator]
+        x, y = (side if isinstance(side, float) else sign(side) for side in (left, right))
+        return (x > y) - (x < y) in scans.SIGNS[node.operator]
 
-    def _open_sum(self, node: tree.Binder, lower: Real, upper: Real) -> Real:
-        taken = _outer_names(node).union(map(str, variables_within(self.bindings.values())))
-        index = tree.fresh_name(node.index, taken)
-        body = Summand(type(self), self.bindings, node, self.repeats)(variable(index))
-        return open_sum(body, index, lower, upper)
+    def extended(self, node: Expression) -> Real | float:
+        """A number, or plus or minus `math.inf`."""
+        if isinstance(node, tree.Negative):
+            return -self.extended(node.operand)
+        is_bound = isinstance(node, tree.Variable) and type(self.bindings.get(node.name)) is float
+        return inf if is_bound or node in sorts.INFINITIES else self.number(node)
 
+    def _condition(self, node: Expression) -> Real:
+        raise InputError(f"the condition {brief(to_text(node))} stands where a number is needed")
 
-def variables_within(meanings: Iterable[Any]) -> frozenset[Hashable]:
-    """The free variables of reals, of lists of them, and of priors."""
-    found: frozenset[Hashable] = frozenset()
-    for meaning in meanings:
-        if isinstance(meaning, Term):
-            found |= variables(meaning)
-        elif isinstance(meaning, tuple):
-            found |= variables_within(meaning)
-        elif not isinstance(meaning, fmpq):
-            found |= getattr(meaning, "free_variables", frozenset())
-    return found
-
-
-def open_sum(body: Real, index: str, lower: Real, upper: Real) -> Real:
-    """A sum with free variables. A linear bound on the index holds if it holds at both ends."""
-
-    def at(side: Real, end: Real) -> Real:
-        slope = side.arguments[0].get(index) if isinstance(side, Linear) else None
-        return side if slope is None else side - variable(index) * slope + end * slope
-
-    conditions = [Condition(lower - 1, "<=", upper)]
-    for condition in conditions_of(body):
-        left, operator, right = condition
-        bound = [side for side in (left, right) if index in variables(side)]
-        if not bound:
-            conditions.append(condition)
-            continue
-        if operator == "!=" or not all(isinstance(side, Linear) for side in bound):
-            raise InputError(f"no one formula holds for every {index} in the sum; give numbers")
-        ends = (lower, lower + 1) if operator == "integer" else (lower, upper)
-        conditions += [Condition(at(left, end), operator, at(right, end)) for end in ends]
-    return given(Term(OPEN_SUM, (body,), index, lower, upper), conditions)
-
-
-class Summand(NamedTuple):
-    """The term of a sum, as a function of its index."""
-
-    translator: type[Translator]
-    bindings: Mapping[str, Any]
-    node: tree.Binder
-    repeats: int
-
-    def __call__(self, index: Real) -> Real:
-        bindings = {**self.bindings, self.node.index: index}
-        return self.translator(bindings, self.repeats).number(self.node.body)
-
-    def program(self) -> Program | None:
+    def _piecewise(self, node: tree.Piecewise) -> Real:
         try:
-            return Program.compile(self(variable(self.node.index)), [self.node.index])
-        except ExactInductError:
-            return None
+            cases = zip(node.values, node.conditions, strict=True)
+            chosen = next((value for value, condition in cases if self.holds(condition)), None)
+        except FreeVariableError:
+            return self._deferred(node)
+        if chosen is None:
+            raise DomainError("no condition of the Piecewise holds")
+        return self.number(chosen)
 
-    def spelled(self, write: Write, *bounds: Expression) -> Expression:
-        index = self.node.index
-        return tree.Binder(self.node.kind, write(self(variable(index))), index, bounds)
+    def _meanings(self, node: Expression) -> dict[str, Any]:
+        names = sorted(tree.free_variables(node))
+        return {name: self._variable(tree.Variable(name)) for name in names}
+
+    def _deferred(self, node: Expression) -> Real:
+        return deferred(type(self), self._meanings(node), node, self.repeats)
+
+    def _binder(self, node: tree.Binder) -> Real:
+        kind = node.kind
+        bounds = [x if isinstance(x, float) else narrow(x) for x in map(self.extended, node.bounds)]
+        if kind not in _OVER_REALS:
+            for end in bounds:
+                if not (isinstance(end, float) or is_integer(end) or variables(end)):
+                    raise not_whole(end, f"the limits of a {kind.lower()} must be integers")
+        body = Summand(type(self), self.bindings, node, self.repeats)
+        is_open = bool(variables_within(self._meanings(node).values()))
+        finite = [end for end in bounds if not isinstance(end, float)]
+        if kind in _FOLDS and len(finite) == 2:
+            return self._fold(body, is_open, *finite)
+        if is_open:
+            return self._deferred(node)
+        if kind not in _SCANS:
+            raise UndecidedError(f"cannot compute {kind}")
+        if bounds[0] == inf or bounds[1] == -inf:
+            raise DomainError(f"the range of {kind} is empty")
+        return _SCANS[kind](body, *(int(end) if isinstance(end, fmpq) else None for end in bounds))
+
+    def _fold(self, body: Summand, is_open: bool, lower: Real, upper: Real) -> Real:
+        """A finite sum or product."""
+        node = body.node
+        is_sum = node.kind == "Sum"
+        if isinstance(lower, fmpq) and isinstance(upper, fmpq):
+            count = int(upper - lower) + 1
+            if count < 0 and isinstance(node, Forward):
+                raise reversed_limits(node.kind)
+            if count <= 0:
+                return ZERO if is_sum else ONE
+            if count * self.repeats > limits.SUM_TERMS:
+                parts = "terms" if is_sum else "factors"
+                raise LimitError(
+                    f"the {node.kind.lower()} has more than {limits.SUM_TERMS:,} {parts}"
+                )
+            repeated = body._replace(repeats=count * self.repeats)
+            if not is_open:
+                return Term(_FOLDS[node.kind], repeated, int(lower), int(upper))
+            if repeated.repeats <= _LONGEST_UNROLLED:
+                values = [repeated(lower + offset) for offset in range(count)]
+                return add_all(values) if is_sum else reduce(mul, values)
+        if is_sum:
+            taken = tree.free_variables(node.body) - {node.index}
+            taken = taken.union(map(str, variables_within(self.bindings.values())))
+            index = tree.fresh_name(node.index, taken)
+            with suppress(NoOneFormulaError):
+                return open_sum(body(variable(index)), index, lower, upper)
+        return given(self._deferred(node), [Condition(lower - 1, "<=", upper)])
 
 
-def _outer_names(node: tree.Binder) -> frozenset[str]:
-    return tree.free_variables(node.body) - {node.index}
+def not_whole(real: Real, problem: str) -> ExactInductError:
+    """The error for a closed real that `narrow` did not make an integer."""
+    if isinstance(real, Term):
+        try:
+            if not sign(real - functions.floor(real)):
+                return functions.too_large_argument("a whole number")
+        except UndecidedError:
+            return UndecidedError(f"cannot tell whether a number is whole, and {problem}")
+    return DomainError(problem)
 
 
 def _bounded(real: Real) -> Real:
@@ -228,5 +257,9 @@ _METHODS = {
     tree.Power: "_power",
     tree.Call: "_call",
     tree.Items: "_items",
-    tree.Binder: "_sum",
+    tree.Binder: "_binder",
+    Forward: "_binder",
+    tree.Piecewise: "_piecewise",
+    tree.Relation: "_condition",
+    tree.Connective: "_condition",
 }

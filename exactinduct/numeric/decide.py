@@ -16,6 +16,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, NotRationalError, UndecidedError
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, QUICK_BITS, quick_exact
+from exactinduct.numeric.deadline import check_time
 from exactinduct.numeric.graph import Real
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ ARITHMETICS = ("auto", "exact", "ball", "mpmath")
 _EXTRA_BITS_BEFORE_EXACT = 1 << 11
 # Past the exact route, precision stops rising when bits times operations reaches this.
 _BIT_STEPS = 1 << 25
+_COSTLY_STEPS = 1 << 17
 
 
 def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
@@ -65,20 +67,22 @@ def decide(
     form: Form | fmpq | None = None
     extra = steps = 0
     while not isinstance(real, fmpq):
+        check_time()
         with Precision(bits + extra):
             enclosure, steps = _enclose(real, bits + extra, route)
             if isinstance(enclosure, fmpq) or enclosure.is_finite():
                 answer = judge(enclosure)
                 if answer is not None:
                     return answer, route
+        last_before_exact = 512 if steps >= _COSTLY_STEPS else _EXTRA_BITS_BEFORE_EXACT
         if extra == 128:
             with suppress(LimitError, UndecidedError):
                 form = simplified(real)
                 real = form if isinstance(form, fmpq) else form.term()
-        elif extra == _EXTRA_BITS_BEFORE_EXACT and not isinstance(form, fmpq | None):
+        elif extra == last_before_exact and not isinstance(form, fmpq | None):
             with suppress(LimitError, NotRationalError):
                 real = fmpq(*_settled(form))
-        if extra >= _EXTRA_BITS_BEFORE_EXACT and not isinstance(real, fmpq):
+        if extra >= last_before_exact and not isinstance(real, fmpq):
             _check_effort(bits, extra, steps)
         extra = 4 * extra or 128
     answer = judge(real)

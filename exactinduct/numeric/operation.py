@@ -73,6 +73,10 @@ class Function(Operation):
 
     __slots__ = ()
 
+    def __call__(self, *arguments: Any) -> Any:
+        assert self.conventions
+        return self.conventions(*arguments)
+
     def _spelling(self, write: Write, *arguments: Any) -> Expression:
         return Call(str(self), tuple(map(write, arguments)))
 

@@ -1,12 +1,15 @@
-"""Finite sums: by the ratio of neighbouring terms where there is one, or else term by term."""
+"""Finite sums and products. A sum goes by the ratio of neighbouring terms where there is one."""
 
+from collections.abc import Callable
+from functools import reduce
 from typing import Protocol
 
 from flint import fmpq
 
 from exactinduct.language import tree
 from exactinduct.numeric.arithmetic.base import Arithmetic
-from exactinduct.numeric.graph import ZERO, Real
+from exactinduct.numeric.deadline import check_time
+from exactinduct.numeric.graph import Real
 from exactinduct.numeric.operation import Element, Operation, Write
 from exactinduct.numeric.program import Program
 from exactinduct.numeric.series.term_ratios import term_ratio
@@ -44,9 +47,15 @@ def _series(arithmetic: Arithmetic, summand: Summand, lower: int, upper: int) ->
 
 
 def _term_by_term(
-    arithmetic: Arithmetic, summand: Summand, program: Program | None, lower: int, upper: int
+    arithmetic: Arithmetic,
+    summand: Summand,
+    program: Program | None,
+    lower: int,
+    upper: int,
+    combine: Callable[[Element, Element], Element] | None = None,
 ) -> Element:
-    """Sums in a balanced tree, last term first, so that a sum too large fails early."""
+    """In a balanced tree, last term first, so that a result too large fails early."""
+    combine = combine or arithmetic.add
     count = upper - lower + 1
     outer = arithmetic.known, arithmetic.repeats
     shared = {term: arithmetic.value(term) for _, term in program.constants} if program else {}
@@ -54,21 +63,32 @@ def _term_by_term(
     partial: list[Element] = []
     try:
         for done, index in enumerate(range(upper, lower - 1, -1), 1):
+            check_time()
             arithmetic.known = shared.copy()
             if program and program.applies((index,)):
                 total = program.run(arithmetic, (index,))
             else:
                 total = arithmetic.value(summand(fmpq(index)))
             for _ in range((done & -done).bit_length() - 1):
-                total = arithmetic.add(partial.pop(), total)
+                total = combine(partial.pop(), total)
             partial.append(total)
     finally:
         arithmetic.known, arithmetic.repeats = outer
-    return arithmetic.add(ZERO, *reversed(partial))
+    return reduce(combine, reversed(partial))
 
 
-SERIES = Operation(
-    "series",
-    anywhere=_series,
-    spell=lambda write, summand, *ends: summand.spelled(write, *(write(fmpq(e)) for e in ends)),
-)
+def _product(arithmetic: Arithmetic, factor: Summand, lower: int, upper: int) -> Element:
+    def times(left: Element, right: Element) -> Element:
+        # A sum of one part is where balls round a long rational.
+        return arithmetic.add(arithmetic.multiply(left, right))
+
+    program = factor.program() if upper - lower >= _SHORTEST_COMPILED_SUM else None
+    return _term_by_term(arithmetic, factor, program, lower, upper, times)
+
+
+def _spell(write: Write, summand: Summand, lower: int, upper: int) -> tree.Expression:
+    return summand.spelled(write, tree.Number(fmpq(lower)), tree.Number(fmpq(upper)))
+
+
+SERIES = Operation("series", anywhere=_series, spell=_spell)
+PRODUCT = Operation("product", anywhere=_product, spell=_spell)

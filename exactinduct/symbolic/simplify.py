@@ -1,9 +1,9 @@
 """Tidy formulas: gamma functions brought to shared arguments, cancelled, and factored."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
-from flint import fmpq, fmpq_mpoly
+from flint import arb, fmpq, fmpq_mpoly
 
 from exactinduct.errors import LimitError
 from exactinduct.language import tree
@@ -51,8 +51,8 @@ class OpenAlgebra(Algebra):
         self.depth = depth
         self.identities |= {LINEAR: self._linear, GIVEN: self._given, OPEN_SUM: self._open_sum}
 
-    def sign(self, x: Element) -> int | None:
-        return None if isinstance(x, Form) and variables(x.term()) else super().sign(x)
+    def enclosures(self, x: Form) -> Iterator[arb]:
+        return iter(()) if variables(x.term()) else super().enclosures(x)
 
     def is_sure(self, real: Real) -> bool:
         return bool(variables(real)) or super().is_sure(real)

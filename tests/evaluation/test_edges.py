@@ -82,9 +82,9 @@ def test_rounding_and_formatting_builtins():
 @pytest.mark.parametrize(
     "term", ["prior(spike(1/3, spike(1/2, uniform, 3), k), 3, 10)", "law(uniform, k**2, N)"]
 )
-def test_a_sum_whose_term_changes_its_form_has_no_formula(term):
-    with pytest.raises(ei.InputError, match="no one formula"):
-        ei.evaluate(f"Sum({term}, (k, 0, m))")
+def test_a_sum_whose_term_changes_its_form_stays_as_written(term):
+    text = f"Sum({term}, (k, 0, m))"
+    assert str(ei.evaluate(text)) == text
 
 
 def test_an_index_does_not_capture_a_variable_of_a_bound_prior():

@@ -1,6 +1,6 @@
 """Exact arithmetic that keeps what is irrational or too long as atoms, so that it can cancel."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from flint import arb, fmpq, fmpz
 
@@ -22,6 +22,7 @@ from exactinduct.numeric.operation import Element, Meaning, Operation
 
 _PRECISIONS = (64, 512, 4096)
 _HIGHEST_ROOT = 1000
+_NEAR_FORMS = 20
 _LONGEST_SUM_WITH_ATOMS = 200
 
 
@@ -36,6 +37,7 @@ class Algebra(Exact):
         self.plain = Exact(expand)
         self.atoms = Atoms()
         self.anchors: list[tuple[Element, Form]] = []
+        self.shifts: dict[Hashable, list[tuple[Element, Form]]] = {}
         # The identities by which atoms of these operations are brought to shared ones.
         self.identities: dict[Operation, Meaning] = {
             GAMMA_RATIO: self._gamma_ratio,
@@ -55,12 +57,35 @@ class Algebra(Exact):
             return operation.algebra(self, *arguments)
         return self.plain_or_opaque(operation, *arguments)
 
-    def sign(self, x: Element) -> int | None:
-        for bits in _PRECISIONS if isinstance(x, Form) else ():
+    def enclosures(self, x: Form) -> Iterator[arb]:
+        """Ever narrower balls around it."""
+        for bits in _PRECISIONS:
             with Precision(bits):
-                if sign := super().sign(Balls(bits).value(x.term())):
-                    return sign
-        return None if isinstance(x, Form) else super().sign(x)
+                ball = arb(Balls(bits).value(x.term()))
+            yield ball
+
+    def sign(self, x: Element) -> int | None:
+        if not isinstance(x, Form):
+            return super().sign(x)
+        return next((1 if b > 0 else -1 for b in self.enclosures(x) if b > 0 or b < 0), None)
+
+    def power(self, base: Element, exponent: Element) -> Element:
+        return self.apply(POWER, base, exponent)
+
+    def shifted(
+        self, operation: Operation, x: Element, *rest: Element, step: Callable[[Element], Element]
+    ) -> Element:
+        """A function with f(x + 1) = f(x) + step(x), through its atom at a nearby argument."""
+        anchors = self.shifts.setdefault((operation, *map(_key, rest)), [])
+        for anchor, atom in anchors:
+            gap = x - anchor
+            if is_integer(gap) and abs(gap) <= (_NEAR_FORMS if isinstance(x, Form) else self.near):
+                steps = (step(anchor + j) for j in range(min(int(gap), 0), max(int(gap), 0)))
+                return self.add(atom, self.add(ZERO, *steps) * (1 if gap > 0 else -1))
+        result = self.plain_or_opaque(operation, x, *rest)
+        if isinstance(result, Form):
+            anchors.append((x, result))
+        return result
 
     def divide(self, numerator: Element, denominator: Element) -> Element:
         """Atoms may be related in ways unknown here, so a divisor is shown not to vanish."""
@@ -146,9 +171,9 @@ class Algebra(Exact):
         for prime, multiplicity in _factors(base):
             share = exponent * multiplicity
             part = share - share.floor()
-            product *= self.apply(POWER, prime, share - part)
+            product *= self.power(prime, share - part)
             if part:
-                product *= self.apply(POWER, self.atoms.radical(prime, int(part.q)), fmpq(part.p))
+                product *= self.power(self.atoms.radical(prime, int(part.q)), fmpq(part.p))
         return product
 
     def _form_power(self, base: Form, exponent: fmpq) -> Element:
@@ -172,9 +197,9 @@ class Algebra(Exact):
         powers = [(atom, exponent * degree) for atom, degree in degrees if degree]
         if more or others or not all(_is_positive(atom) and e.q == 1 for atom, e in powers):
             return self.opaque(POWER, base, exponent)
-        result = self.apply(POWER, above / below, exponent)
+        result = self.power(above / below, exponent)
         for atom, share in powers:
-            result *= self.apply(POWER, self._rational_gamma(atom.arguments[0][0]), share)
+            result *= self.power(self._rational_gamma(atom.arguments[0][0]), share)
         return result
 
     def _log(self, x: Element) -> Element:
@@ -184,19 +209,19 @@ class Algebra(Exact):
 
     def _exp(self, x: Element) -> Element:
         if isinstance(x, fmpq) and x.q == 1 and abs(x) < 1000:
-            return self.apply(POWER, self.opaque(EXP, ONE), x)
+            return self.power(self.opaque(EXP, ONE), x)
         return self.opaque(EXP, x)
 
     def _gamma(self, x: Form) -> Element:
         for anchor, atom in self.anchors:
             shift = x - anchor
-            if is_integer(shift) and abs(shift) <= 20:
+            if is_integer(shift) and abs(shift) <= _NEAR_FORMS:
                 return self.multiply(atom, self._rising(anchor, shift))
         self.anchors.append((x, self.opaque(GAMMA, x)))
         return self.anchors[-1][1]
 
     def _rising(self, x: Element, k: Element) -> Element:
-        if not (is_integer(k) and abs(k) <= 20):
+        if not (is_integer(k) and abs(k) <= _NEAR_FORMS):
             return self.opaque(RISING, x, k)
         product: Element = ONE
         for offset in range(min(int(k), 0), max(int(k), 0)):
@@ -204,7 +229,7 @@ class Algebra(Exact):
         return product if k >= 0 else self.divide(ONE, product)
 
     def _binomial(self, x: Element, k: Element) -> Element:
-        if not (is_integer(k) and k <= 20):
+        if not (is_integer(k) and k <= _NEAR_FORMS):
             return self.opaque(BINOMIAL, x, k)
         if k < 0:
             return ZERO

@@ -1,9 +1,7 @@
 """The numeric half of each mathematical function: one `Function` record in a module here."""
 
-from collections.abc import Callable
-
 from exactinduct.numeric.arithmetic.base import LARGEST_ARGUMENT_BITS, too_large_argument
-from exactinduct.numeric.functions import gammas, powers
+from exactinduct.numeric.functions import gammas, harmonics, powers, steps
 from exactinduct.numeric.functions.gammas import (
     binomial,
     factorial,
@@ -15,7 +13,7 @@ from exactinduct.numeric.functions.gammas import (
     rising,
 )
 from exactinduct.numeric.functions.powers import PI, exp, log, power, sqrt
-from exactinduct.numeric.graph import Real
+from exactinduct.numeric.functions.steps import ceiling, floor
 from exactinduct.numeric.operation import Function
 
 __all__ = [
@@ -23,8 +21,10 @@ __all__ = [
     "LARGEST_ARGUMENT_BITS",
     "PI",
     "binomial",
+    "ceiling",
     "exp",
     "factorial",
+    "floor",
     "gamma",
     "gamma_ratio",
     "is_natural",
@@ -37,10 +37,9 @@ __all__ = [
     "too_large_argument",
 ]
 
-# What builds the term of each function, by its name in the language.
-FUNCTIONS: dict[str, Callable[..., Real]] = {
-    "rf" if record == "rising" else str(record): record.conventions
-    for module in (gammas, powers)
+FUNCTIONS = {
+    "rf" if record == "rising" else str(record): record
+    for module in (gammas, harmonics, powers, steps)
     for record in vars(module).values()
-    if isinstance(record, Function) and record.conventions
+    if isinstance(record, Function)
 }

@@ -199,6 +199,9 @@ RISING = Function(
 )
 
 
+FALLING = Function("ff", conventions=lambda x, k: rising(x - k + 1, k))
+
+
 def binomial(x: Real, k: Real) -> Real:
     """x(x-1)...(x-k+1)/k! for integer k, which is 0 for k < 0; otherwise the gamma form."""
     if isinstance(x, Term) or isinstance(k, Term):
@@ -224,6 +227,25 @@ def _approximate_binomial(arithmetic: Approximate, x: Element, k: Element) -> El
 
 
 BINOMIAL = Function("binomial", conventions=binomial, approximate=_approximate_binomial)
+
+
+def beta(a: Real, b: Real) -> Real:
+    """Euler's Γ(a)Γ(b)/Γ(a + b), which is 0 where only the last has a pole."""
+    if isinstance(a, Term) or isinstance(b, Term):
+        return Term(BETA, a, b)
+    top = _off_poles(a), _off_poles(b)
+    return ZERO if is_pole(a + b) else gamma_ratio(top, [a + b])
+
+
+def _beta(arithmetic: Arithmetic, a: Element, b: Element) -> Element:
+    top = arithmetic.multiply(arithmetic.apply(GAMMA, a), arithmetic.apply(GAMMA, b))
+    total = arithmetic.add(a, b)
+    if is_pole(total):
+        return arithmetic.multiply(top, ZERO)
+    return arithmetic.divide(top, arithmetic.apply(GAMMA, total))
+
+
+BETA = Function("beta", conventions=beta, anywhere=_beta)
 
 
 def is_zero(k: Real) -> Real:

@@ -1,0 +1,147 @@
+"""Least, Greatest, Minimum and Maximum. Nothing is assumed monotone, so each point is tried."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
+
+from flint import arb, fmpq
+
+from exactinduct import limits
+from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, brief
+from exactinduct.language import tree
+from exactinduct.language.text import to_text
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
+from exactinduct.numeric.binders import Summand
+from exactinduct.numeric.deadline import check_time
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.functions.steps import MAX, MIN
+from exactinduct.numeric.graph import Real, Term
+from exactinduct.numeric.operation import Element
+from exactinduct.numeric.program import Program
+
+# The signs of left - right at which a relation holds.
+SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_BITS = 64
+_POINTS_BEFORE_COMPILING = 8
+# The points tried by the outermost search and by all those inside it.
+_TRIED: ContextVar[Iterator[int] | None] = ContextVar("tried", default=None)
+
+
+def first_true(condition: Summand, lower: int | None, upper: int | None) -> Real:
+    """`Least` or `Greatest`. The far end of the range may be None, for no end."""
+    kind, index = condition.node.kind, condition.node.index
+    start, stop, step = (lower, upper, 1) if kind == "Least" else (upper, lower, -1)
+    if start is None:
+        raise UndecidedError(f"{kind} needs a finite end of the range to start from")
+    holds = _test(condition, condition.node.body)
+    with _metered() as tried:
+        for k in count(start, step) if stop is None else range(start, stop + step, step):
+            if next(tried) >= limits.SUM_TERMS:
+                raise _too_many(kind)
+            if holds(k):
+                return fmpq(k)
+    raise DomainError(
+        f"no {index} from {brief(lower)} to {brief(upper)} has {to_text(condition.node.body)[:200]}"
+    )
+
+
+def extreme(function: Summand, lower: int | None, upper: int | None) -> Real:
+    """`Minimum` or `Maximum`. Balls rule out most points, and the rest are compared exactly."""
+    kind = function.node.kind
+    if lower is None or upper is None:
+        raise UndecidedError(f"{kind} needs a finite range")
+    if upper < lower:
+        raise DomainError(f"the {kind} is over no values, since {brief(upper)} < {brief(lower)}")
+    if (upper - lower + 1) * function.repeats > limits.SUM_TERMS:
+        raise _too_many(kind)
+    direction = 1 if kind == "Maximum" else -1
+    quick = _Quick(function._replace(repeats=function.repeats * (upper - lower + 1)))
+    contenders: list[tuple[int, Element]] = []
+    bar: Element = arb.neg_inf()
+    with _metered() as tried:
+        for k in range(lower, upper + 1):
+            if next(tried) >= limits.SUM_TERMS:
+                raise _too_many(kind)
+            value = quick(k)
+            height = (quick.alone(k) if value is None else value) * direction
+            if height >= bar:
+                contenders = [entry for entry in contenders if not entry[1] <= height]
+                bar = height
+            if not height < bar:
+                contenders.append((k, height))
+        left = [function(fmpq(k)) for k, height in contenders if not height < bar]
+    return _best(left, direction)
+
+
+def _best(values: list[Real], direction: int) -> Real:
+    """Values that cannot be told apart are all kept, since the digits of their extreme are sure."""
+    best, tied = values[0], []
+    for value in values[1:]:
+        try:
+            best = value if sign(value - best) == direction else best
+        except UndecidedError:
+            tied.append(value)
+    return Term(MAX if direction > 0 else MIN, best, *tied) if tied else best
+
+
+class _Quick:
+    """A ball around a body's value at each index, from its formula where that applies."""
+
+    def __init__(self, summand: Summand) -> None:
+        self.summand = summand
+        self.calls = 0
+        self.program: Program | None = None
+        self.balls = Balls(_BITS)
+
+    def __call__(self, k: int) -> Element | None:
+        check_time()
+        self.calls += 1
+        if self.calls == _POINTS_BEFORE_COMPILING:
+            self.program = self.summand.program()
+        if self.program is None or not self.program.applies((k,)):
+            return None
+        known = self.balls.known
+        self.balls.known = {t: known[t] for _, t in self.program.constants if t in known}
+        try:
+            value = self.program.run(self.balls, (k,))
+        except ExactInductError:
+            return None
+        return value if type(value) is fmpq or value.is_finite() else None
+
+    def alone(self, k: int) -> Element:
+        return Balls(_BITS).value(self.summand(fmpq(k)))
+
+
+def _test(condition: Summand, node: tree.Expression) -> Callable[[int], bool]:
+    if isinstance(node, tree.Connective):
+        parts = [_test(condition, part) for part in node.parts]
+        join = all if node.operator == "&" else any
+        return lambda k: join(part(k) for part in parts)
+    assert isinstance(node, tree.Relation)
+    quick = _Quick(condition.of(tree.Add((node.left, tree.Negative(node.right)))))
+    signs = SIGNS[node.operator]
+
+    def holds(k: int) -> bool:
+        gap = quick(k)
+        side = None if gap is None else quick.balls.sign(gap)
+        return condition.reader(fmpq(k)).holds(node) if side is None else side in signs
+
+    return holds
+
+
+@contextmanager
+def _metered() -> Iterator[Iterator[int]]:
+    tried = _TRIED.get() or count()
+    token = _TRIED.set(tried)
+    try:
+        with Precision(_BITS):
+            yield tried
+    finally:
+        _TRIED.reset(token)
+
+
+def _too_many(kind: str) -> LimitError:
+    return LimitError(f"{kind} would try more than {limits.SUM_TERMS:,} values")
