@@ -6,8 +6,9 @@ separates in balls, so the term is then simplified, and computed exactly if that
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
 from flint import arb, fmpq, fmpz
@@ -31,6 +32,7 @@ _EXTRA_BITS_BEFORE_EXACT = 1 << 11
 # Past the exact route, precision stops rising when bits times operations reaches this.
 _BIT_STEPS = 1 << 25
 _COSTLY_STEPS = 1 << 17
+_COMPARING = ContextVar("comparing", default="ball")
 
 
 def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
@@ -90,11 +92,25 @@ def decide(
     return answer, "exact"
 
 
+@contextmanager
+def comparing(arithmetic: str) -> Iterator[None]:
+    """Within it, signs, and so all searches, are settled by this arithmetic."""
+    token = _COMPARING.set(arithmetic)
+    try:
+        yield
+    finally:
+        _COMPARING.reset(token)
+
+
+def comparing_by() -> str:
+    return _COMPARING.get()
+
+
 def sign(real: Real, bits: int = 64) -> int:
     """-1, 0 or 1."""
-    return (
-        _sign_of(real) or 0 if isinstance(real, fmpq) else decide(real, _sign_of, bits, "ball")[0]
-    )
+    if isinstance(real, fmpq):
+        return _sign_of(real) or 0
+    return decide(real, _sign_of, bits, comparing_by())[0]
 
 
 def _sign_of(value: fmpq | arb) -> int | None:

@@ -16,7 +16,7 @@ from exactinduct.language.text import to_text
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.binders import Summand
 from exactinduct.numeric.deadline import check_time
-from exactinduct.numeric.decide import sign
+from exactinduct.numeric.decide import comparing_by, sign
 from exactinduct.numeric.functions.steps import MAX, MIN
 from exactinduct.numeric.graph import Real, Term
 from exactinduct.numeric.operation import Element
@@ -99,7 +99,7 @@ class _Quick:
     def __call__(self, k: int) -> Element | None:
         check_time()
         self.calls += 1
-        if self.calls == _POINTS_BEFORE_COMPILING:
+        if self.calls == _POINTS_BEFORE_COMPILING and comparing_by() == "ball":
             self.program = self.summand.program()
         if self.program is None or not self.program.applies((k,)):
             return None
@@ -112,7 +112,9 @@ class _Quick:
         return value if type(value) is fmpq or value.is_finite() else None
 
     def alone(self, k: int) -> Element:
-        return Balls(_BITS).value(self.summand(fmpq(k)))
+        """Where another arithmetic is to make the comparisons, the ball rules nothing out."""
+        is_ours = comparing_by() == "ball"
+        return Balls(_BITS).value(self.summand(fmpq(k))) if is_ours else self.balls.unknown()
 
 
 def _test(condition: Summand, node: tree.Expression) -> Callable[[int], bool]:

@@ -12,6 +12,7 @@ from exactinduct.numeric.functions.gammas import (
     is_zero,
     rising,
 )
+from exactinduct.numeric.functions.harmonics import digamma, harmonic
 from exactinduct.numeric.functions.powers import PI, exp, log, power, sqrt
 from exactinduct.numeric.functions.steps import ceiling, floor
 from exactinduct.numeric.operation import Function
@@ -22,11 +23,13 @@ __all__ = [
     "PI",
     "binomial",
     "ceiling",
+    "digamma",
     "exp",
     "factorial",
     "floor",
     "gamma",
     "gamma_ratio",
+    "harmonic",
     "is_natural",
     "is_pole",
     "is_zero",
