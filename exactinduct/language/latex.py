@@ -1,18 +1,25 @@
 """Trees to LaTeX mathematics. It needs amsmath."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from exactinduct.language import tree, vocabulary
-from exactinduct.language.text import ATOM, POWER, PRODUCT, join_chains, precedence
+from exactinduct.language.signatures import Kind
+from exactinduct.language.text import ATOM, POWER, PRODUCT, SUM, join_chains, precedence
 from exactinduct.language.tree import Expression, Relation
 
 _GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau "
-    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
-_SYMBOLS = {name: "\\" + name for name in _GREEK_NAMES.split()} | {"pi": r"\pi", "inf": r"\infty"}
+# Each Greek letter that LaTeX has a command for, and its name.
+GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
+_SYMBOLS = {name: "\\" + name for name in GREEK.values() if name != "Gamma"}
+_SYMBOLS |= {name: "\\" + name for name in ("varepsilon", "vartheta", "varphi", "varrho", "ell")}
+_ACCENTS = ("hat", "bar", "tilde")
+# These end in a script or a sign, or would take a power into their argument.
+_OPEN_ENDED = ("factorial", "rf", "ff", "harmonic", "log")
 _SIGNS = {"_": r"\_", "|": r"\mid", "≤": r"\le", "≥": r"\ge", "θ": r"\theta", "*": r"\ast"} | {
     sign: sign for sign in "<>[]'"
 }
@@ -37,10 +44,12 @@ def to_latex(node: Expression) -> str:
             return "-" * (value < 0) + rf"\frac{{{abs(value.p)}}}{{{value.q}}}"
         case tree.Number(value):
             return str(value)
-        case tree.Variable(name) | tree.Constant(name):
-            return _name(name)
+        case tree.Variable(name):
+            return _variable(name)
+        case tree.Constant(name):
+            return {"pi": r"\pi", "inf": r"\infty"}.get(name) or _upright(name)
         case tree.Add(terms):
-            return to_latex(terms[0]) + "".join(map(_next_term, terms[1:]))
+            return _terms(terms)
         case tree.Multiply(factors):
             return _fraction(factors)
         case tree.Reciprocal():
@@ -54,7 +63,7 @@ def to_latex(node: Expression) -> str:
         case tree.Items(items):
             return rf"\left[{', '.join(map(to_latex, items))}\right]"
         case tree.Binder(kind, body, index, bounds):
-            fields = [_operand(body, PRODUCT), _name(index), *map(to_latex, bounds)]
+            fields = [_body(kind, body), _variable(index), *map(to_latex, bounds)]
             return re.sub(r"#(\d)", lambda place: fields[int(place[1])], _BINDERS[kind])
         case tree.Relation():
             return relations_to_latex([node])
@@ -70,7 +79,7 @@ def to_latex(node: Expression) -> str:
 
 
 def relations_to_latex(relations: Iterable[Relation]) -> str:
-    return r",\ ".join(join_chains(relations, to_latex, _RELATIONS))
+    return r",\quad ".join(join_chains(relations, to_latex, _RELATIONS))
 
 
 def number_to_latex(text: str) -> str:
@@ -89,32 +98,57 @@ def words_to_latex(words: str) -> str:
     )
 
 
-def _name(name: str) -> str:
-    spelled = "".join(map(_spell_greek, name))
-    if spelled in _SYMBOLS or len(spelled) == 1:
-        return _SYMBOLS.get(spelled, spelled)
-    if spelled[1:].isdigit():
-        return f"{spelled[0]}_{{{spelled[1:]}}}"
-    return r"\mathrm{" + spelled.replace("_", r"\_") + "}"
-
-
-def _spell_greek(letter: str) -> str:
-    if letter.isascii():
+def _variable(name: str) -> str:
+    """An upright subscript is a label, never an index; `a1` has one, to tell it from `a_1`."""
+    name = "".join(GREEK.get(letter, letter if letter.isascii() else "s") for letter in name)
+    stem, joint, label = re.fullmatch(r"([A-Za-z]*)(_?)(.*)", name).groups()  # type: ignore[union-attr]
+    letter = _SYMBOLS.get(stem, stem if len(stem) == 1 else "")
+    is_reserved = name == "e" or (stem == "H" and joint and label.isdigit())
+    if not letter or is_reserved or not re.fullmatch("[0-9]*|_[A-Za-z0-9]+", joint + label):
+        return r"\mathit{" + name.replace("_", r"\_") + "}"
+    if label in _ACCENTS:
+        return rf"\{label}{{{letter}}}"
+    if not label:
         return letter
-    word = unicodedata.name(letter, "x").split()[-1].replace("LAMDA", "LAMBDA")
-    return word.title() if letter.isupper() else word.lower()
+    return f"{letter}_{{{label if joint and label.isdigit() else _upright(label)}}}"
+
+
+def _upright(name: str) -> str:
+    return r"\mathrm{" + name.replace("_", r"\_") + "}"
+
+
+def _bracketed(node: Expression) -> str:
+    return rf"\left({to_latex(node)}\right)"
 
 
 def _operand(node: Expression, least: int) -> str:
     """A sum sign reaches to the right, so it binds no tighter than a product."""
     strength = PRODUCT if isinstance(node, tree.Binder) else precedence(node)
-    return to_latex(node) if strength >= least else rf"\left({to_latex(node)}\right)"
+    if isinstance(node, tree.Call) and node.function in _OPEN_ENDED:
+        strength = POWER
+    return to_latex(node) if strength >= least else _bracketed(node)
 
 
-def _next_term(node: Expression) -> str:
-    if isinstance(node, tree.Negative):
-        return " - " + _operand(node.operand, PRODUCT)
-    return " + " + _operand(node, PRODUCT)
+def _body(kind: str, body: Expression) -> str:
+    """A factor after a product sign could stand inside it or outside."""
+    is_loose = isinstance(body, tree.Multiply) and tree.Reciprocal not in map(type, body.factors)
+    if is_loose and kind not in ("Sum", "Integral", "Limit"):
+        return _bracketed(body)
+    return _operand(body, PRODUCT)
+
+
+def _terms(terms: tuple[Expression, ...]) -> str:
+    """An operator is closed by brackets if its index is also a variable of another term."""
+    signed = [(" - ", t.operand) if isinstance(t, tree.Negative) else (" + ", t) for t in terms]
+    has_binder = any(isinstance(term, tree.Binder) for _, term in signed)
+    free = tree.free_variables(tree.Add(terms)) if has_binder else frozenset()
+    text = ""
+    for sign, term in signed:
+        binders = (part for part in tree.walk(term) if isinstance(part, tree.Binder))
+        clashes = isinstance(term, tree.Binder) and any(part.index in free for part in binders)
+        least = PRODUCT if text or sign == " - " else SUM
+        text += (sign if text else sign.strip(" +")) + _operand(term, POWER if clashes else least)
+    return text
 
 
 def _fraction(factors: tuple[Expression, ...]) -> str:
@@ -133,18 +167,28 @@ def _product(factors: Sequence[Expression]) -> str:
 
 
 def _condition(node: Expression) -> str:
-    return (
-        rf"\left({to_latex(node)}\right)" if isinstance(node, tree.Connective) else to_latex(node)
-    )
+    return _bracketed(node) if isinstance(node, tree.Connective) else to_latex(node)
 
 
-def _call(node: tree.Call) -> str:
+def _call(node: tree.Call, wanted: Kind = Kind.REAL) -> str:
+    """`beta` is Euler's function unless a prior is wanted."""
+    is_prior = wanted in (Kind.PRIOR, Kind.CATEGORY_PRIOR)
+    signature = None if is_prior else vocabulary.signature_of(node, vocabulary.MATHEMATICS)
+    signature = signature or vocabulary.signature_of(node)
+    kinds = [kind for _, kind in signature.spread(len(node.arguments))] if signature else []
+
     def field(place: re.Match[str]) -> str:
-        if place[2] == "*":
-            return ", ".join(map(to_latex, node.arguments))
-        argument = node.arguments[int(place[2]) - 1]
-        return _operand(argument, ATOM) if place[1] == "!" else to_latex(argument)
+        if place[2] != "*":
+            argument = node.arguments[int(place[2]) - 1]
+            return _operand(argument, ATOM) if place[1] == "!" else to_latex(argument)
+        return ", ".join(
+            _call(argument, kind)
+            if isinstance(argument, tree.Call) and kind
+            else to_latex(argument)
+            for argument, kind in zip_longest(node.arguments, kinds)
+        )
 
-    signature = vocabulary.signature_of(node)
-    template = (signature and signature.latex) or _name(node.function) + r"\!\left(#*\right)"
-    return re.sub(r"([#!])([\d*])", field, template)
+    name = _upright(node.function) if signature else _variable(node.function)
+    return re.sub(
+        r"([#!])([\d*])", field, (signature and signature.latex) or name + r"\!\left(#*\right)"
+    )

@@ -61,12 +61,15 @@ def relations_to_text(relations: Iterable[Relation]) -> str:
 def join_chains(
     relations: Iterable[Relation], show: Callable[[Expression], str], signs: Mapping[str, str]
 ) -> list[str]:
-    """Links that share a side are joined into chains such as `0 <= n <= N`."""
+    """Links that share a side and run one way are joined into chains such as `0 <= n <= N`."""
     chains: list[str] = []
-    last_side = None
+    last_side, ways = None, set[str]()
     for relation in relations:
-        if relation.left != last_side:
+        way = relation.operator[0]
+        ways.add(way)
+        if relation.left != last_side or "!" in ways or {"<", ">"} <= ways:
             chains.append(show(relation.left))
+            ways = {way}
         chains[-1] += f" {signs.get(relation.operator, relation.operator)} {show(relation.right)}"
         last_side = relation.right
     return chains

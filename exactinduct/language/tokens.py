@@ -9,9 +9,13 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*+"
+NUMBER = rf"(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]+)?(?: ?%)?"
+# Greek letters that cannot be told from Latin ones are left out.
+_LETTERS = "A-Za-zΓΔΘΛΞΠΣΦΨΩα-ξπ-ω"
+_LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
+NAME = rf"[{_LETTERS}][{_LETTERS}0-9_]*"
 _TOKEN = re.compile(
-    rf"(?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]+)?(?: ?%)?)"
-    r"|(?P<name>[A-Za-zΑ-Ωα-ω][A-Za-zΑ-Ωα-ω0-9_]*|∞)"
+    rf"(?P<number>{NUMBER})|(?P<name>{NAME}|∞)"
     r"|(?P<sign>\*\*|[<>=!]=|[-+*/^(),<>=&|\[\]−×·≤≥≠])"
     r"|(?P<stray>\S)"
 )
@@ -29,7 +33,11 @@ _SPELLINGS = {
     "oo": "inf",
 }
 _OPENING = {")": "(", "]": "["}
-_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"}
+_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"} | {
+    greek: f"; it is Greek, but looks like the Latin {latin}"
+    for greek, latin in _LOOK_ALIKES.items()
+}
+_THOUSANDS = re.compile(r"[0-9]+(?:,[0-9]{3}(?![0-9]))+")
 
 
 class Token(NamedTuple):
@@ -62,6 +70,8 @@ def tokenize(text: str) -> list[Token]:
             unclosed and unclosed.pop().text == _OPENING[token.text]
         ):
             raise error_at(text, token.position, f"unmatched {token.text!r}")
+        if token.text == "," and tokens and tokens[-1].kind == "number":
+            _refuse_thousands(text, tokens[-1].position, is_listed=bool(unclosed))
         tokens.append(token)
         if len(unclosed) > limits.NESTING:
             raise LimitError(f"brackets are nested more than {limits.NESTING} deep")
@@ -70,6 +80,14 @@ def tokenize(text: str) -> list[Token]:
     if unclosed:
         raise error_at(text, unclosed[-1].position, f"{unclosed[-1].text!r} is never closed")
     return tokens
+
+
+def _refuse_thousands(text: str, position: int, is_listed: bool) -> None:
+    """1,000 reads as two numbers. In brackets that is usual, unless the second starts with 0."""
+    match = _THOUSANDS.match(text, position, position + 60)
+    if match and (not is_listed or match[0].partition(",")[2].startswith("0")):
+        advice = f"write {match[0].replace(',', '')}, or put a space after the comma"
+        raise error_at(text, position, f"{match[0]} may be one number or two; {advice}")
 
 
 def read_number(text: str) -> tuple[fmpq, fmpz]:

@@ -50,7 +50,7 @@ def test_substitution_avoids_capture():
 
 def test_latex():
     assert to_latex(parse("binomial(n, k)/(θ + a_b)")) == (
-        r"\frac{\binom{n}{k}}{\theta + \mathrm{a\_b}}"
+        r"\frac{\binom{n}{k}}{\theta + a_{\mathrm{b}}}"
     )
 
 
@@ -64,7 +64,10 @@ def test_latex():
         ("2(n + 1)", "operator"),
         ("n!", "factorial"),
         ("1) + (2", "unmatched"),
-        ("1,000", "comma"),
+        ("1,000", "1,000 may be one number or two"),
+        ("Max(1,000, n)", "1,000"),
+        ("1, 2", "comma"),
+        ("Ν + N", "looks like the Latin N"),
         ("1 +", "ends too soon"),
         ("sucession(uniform, 1, 2, 3)", "did you mean succession"),
         ("law(uniform, 3)", r"law\(P, n, N\)"),
@@ -75,6 +78,23 @@ def test_latex():
 def test_errors_name_their_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse(text)
+
+
+@pytest.mark.parametrize("number", ["1,000", "2,500", "1,000,000"])
+def test_grouped_thousands_never_part_two_conditions(number):
+    with pytest.raises(InputError, match=number):
+        parse_relations(f"0 <= n <= {number} <= N")
+
+
+def test_a_comma_still_parts_arguments_and_conditions():
+    assert parse("[1,100]") == parse("[1, 100]")
+    assert parse("binomial(1,100)") == parse("binomial(1, 100)")
+    assert len(parse_relations("n<=1,0<=N, k<=2, 100<=m")) == 4
+
+
+def test_only_links_that_run_one_way_are_chained():
+    text = "n >= 0, 0 <= p == q < 1, 1 != m, m < 2"
+    assert relations_to_text(parse_relations(text)) == text
 
 
 def test_an_error_points_at_its_place():

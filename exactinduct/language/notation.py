@@ -1,0 +1,192 @@
+"""From what users write, LaTeX included, to text that the parser reads.
+
+The kernel trusts the parser and never sees this module: a certificate holds the plain text.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.definitions import Definition
+from exactinduct.language.parser import parse
+from exactinduct.language.pasted import SYNONYMS, from_pasted
+from exactinduct.language.signatures import Signature
+from exactinduct.language.tex.macros import Macros, RefusalError
+from exactinduct.language.text import relations_to_text, to_text
+from exactinduct.language.tokens import NAME, error_at
+from exactinduct.language.tree import Expression
+
+if TYPE_CHECKING:
+    from exactinduct.language.tex.display import Part
+    from exactinduct.language.tex.groups import Tokens
+
+_PLAIN_HEAD = re.compile(rf"\s*({NAME})\s*\(([^\\$]*)\)\s*")
+
+
+def is_latex(text: str) -> bool:
+    return "\\" in text or "$" in text
+
+
+def plain_text(text: str) -> str:
+    """Any user's text in the expression language. Text that is in it already is unchanged.
+
+    >>> plain_text("Eq(choose(n, 2), n!/(2*(n - 2)!))")
+    '(binomial(n, 2) == factorial(n)/(2*factorial(n - 2)))'
+    """
+    return Notation().plain(text)
+
+
+def from_latex(text: str, preamble: str = "") -> str:
+    r"""A formula or a chain of relations as text in the expression language.
+
+    Nothing is cancelled, and what is ambiguous raises `InputError`. Macros may be defined in the
+    text or in `preamble`.
+
+    >>> from_latex(r"\sum_{k=0}^n \binom{n}{k} = \frac{2^{n+1}}{2}")
+    'Sum(binomial(n, k), (k, 0, n)) == 2**(n + 1)/2'
+    """
+    if not isinstance(text, str):
+        raise InputError(f"expected LaTeX as text, not {type(text).__name__}")
+    notation = Notation()
+    notation.learn(preamble)
+    return notation.latex(text)
+
+
+class Notation:
+    """An author's macros and definitions, which hold for all that is read after them.
+
+    `definitions` maps heads to bodies in plain text, as `prove` takes them.
+    """
+
+    def __init__(self) -> None:
+        self.macros = Macros()
+        self.definitions: dict[str, str] = {}
+        self.functions: dict[str, tuple[Signature, ...]] = {}
+        self._defined: dict[str, Definition] = {}
+
+    def learn(self, source: str) -> None:
+        r"""Take each \newcommand, \def and the like from a stretch of a manuscript."""
+        self.macros.learn(source)
+
+    def plain(self, text: str) -> str:
+        """An expression, or relations."""
+        return self.latex(text) if is_latex(text) else from_pasted(text, self._defined)
+
+    def latex(self, text: str) -> str:
+        """As `plain`, of text that is LaTeX even if nothing in it says so."""
+        read = self._read(text)
+        if not isinstance(read, list):
+            return to_text(read)
+        if not all(link.operator != "==" for link in read[0].links):
+            for part in read:
+                if part.role == "condition":
+                    problem = "this is a condition; give it apart from the formula"
+                    raise error_at(text, part.token.position, problem)
+        return _joined(read)
+
+    def conditions(self, text: str) -> str:
+        """Relations that are all assumed."""
+        if not is_latex(text):
+            return self.plain(text)
+        read = self._read(text)
+        return _joined(read) if isinstance(read, list) else to_text(read)
+
+    def claim(self, text: str) -> tuple[str, str]:
+        r"""The claim, and the conditions that a display sets beside it, as in \quad n \ge 1."""
+        if not is_latex(text):
+            return self.plain(text), ""
+        read = self._read(text)
+        if not isinstance(read, list):
+            return to_text(read), ""
+        for part in read:
+            sides = (side for link in part.links for side in (link.left, link.right))
+            if not part.role and not any(map(_holds_function, sides)):
+                problem = r"this may be claimed or assumed; start a new row, or write \text{for }"
+                raise error_at(text, part.token.position, problem)
+        claims = [part for part in read if part.role != "condition"]
+        return _joined(claims), _joined([part for part in read if part.role == "condition"])
+
+    def define(self, head: str, body: str | None = None) -> tuple[str, str]:
+        r"""Take a definition, whole or as its two sides, and give those in plain text.
+
+        >>> notation = Notation()
+        >>> notation.define(r"p_k = \binom{n}{k} / 2^n")
+        ('p(k, n)', 'binomial(n, k)/2**n')
+        >>> notation.plain(r"\sum_{j=0}^n p_j")
+        'Sum(p(j, n), (j, 0, n))'
+        """
+        if body is None and not is_latex(head):
+            head, equals, body = head.partition("=")
+            if not equals:
+                raise InputError("write a definition as f(y) = ...")
+        if body is not None and (match := _PLAIN_HEAD.fullmatch(head)):
+            arguments = [name.strip() for name in match[2].split(",")]
+            self._remember(match[1], Definition(match[1], 0, len(arguments)), arguments)
+            head, body = head.strip(), self.plain(body).strip()
+            self.definitions[head] = body
+            return head, body
+        return self._define_in_latex(head, body)
+
+    def _define_in_latex(self, text: str, body: str | None) -> tuple[str, str]:
+        from exactinduct.language.tex.display import read_display, read_head, split_definition
+
+        with self._tokens(text) as tokens:
+            if body is None:
+                tokens, rest = split_definition(tokens)
+                value = read_display(rest, self._defined)
+                assert not isinstance(value, list)
+            else:
+                value = parse(self.plain(body), self.functions)
+            head = read_head(tokens)
+        used = tree.free_variables(value)
+        subscripts = head.subscripts if used.issuperset(head.subscripts) else ()
+        key, parameters = head.stem if subscripts else head.name, [*subscripts, *head.arguments]
+        if len(set(parameters)) < len(parameters) or (key in used and not parameters):
+            raise InputError(f"the definition of {key} uses one letter for two things")
+        implied = tuple(sorted(used.difference(parameters)))
+        taken = {*vocabulary.FUNCTIONS, *vocabulary.CONSTANTS, *SYNONYMS, *self.functions}
+        name = tree.fresh_name(key if key.isidentifier() else "pochhammer", frozenset(taken))
+        constant = None if parameters or implied else value
+        definition = Definition(name, len(subscripts), len(head.arguments), implied, constant)
+        self._remember(key, definition, [*parameters, *implied])
+        if constant:
+            return name, to_text(value)
+        written = f"{name}({', '.join([*parameters, *implied])})"
+        self.definitions[written] = to_text(value)
+        return written, to_text(value)
+
+    def _remember(self, key: str, definition: Definition, parameters: list[str]) -> None:
+        self._defined[key] = definition
+        if parameters:
+            self.functions[definition.name] = (Signature.of_reals(definition.name, parameters),)
+
+    def _read(self, text: str) -> "Expression | list[Part]":
+        from exactinduct.language.tex.display import read_display
+
+        with self._tokens(text) as tokens:
+            return read_display(tokens, self._defined)
+
+    @contextmanager
+    def _tokens(self, text: str) -> Iterator["Tokens"]:
+        """Within it, a refusal points at its place in the text."""
+        from exactinduct.language.tex.groups import grouped
+
+        if len(text) > limits.EXPRESSION_CHARACTERS:
+            raise LimitError(f"the text has more than {limits.EXPRESSION_CHARACTERS:,} characters")
+        try:
+            yield grouped(self.macros.tokens(text))
+        except RefusalError as refusal:
+            raise error_at(text, refusal.position, str(refusal)) from None
+
+
+def _joined(parts: list["Part"]) -> str:
+    return ", ".join(relations_to_text(part.links) for part in parts)
+
+
+def _holds_function(side: Expression) -> bool:
+    """A side condition is made of plain arithmetic."""
+    return any(isinstance(node, tree.Call | tree.Binder) for node in tree.walk(side))

@@ -1,0 +1,157 @@
+"""What people paste, rewritten in the language: n!, n choose k, SymPy's printed forms, a, b > 0.
+
+Nothing here is trusted. It changes only text that the parser would refuse.
+"""
+
+import re
+from collections.abc import Mapping
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.language import vocabulary
+from exactinduct.language.definitions import Definition
+from exactinduct.language.text import to_text
+from exactinduct.language.tokens import NAME, NUMBER, error_at
+
+SYNONYMS = {
+    signature.sympy: name
+    for name, signatures in vocabulary.MATHEMATICS.items()
+    for signature in signatures
+    if signature.sympy not in ("", name)
+} | {
+    "choose": "binomial",
+    "comb": "binomial",
+    "Binomial": "binomial",
+    "Γ": "gamma",
+    "Gamma": "gamma",
+    "ln": "log",
+    "abs": "Abs",
+    "min": "Min",
+    "max": "Max",
+    "ceil": "ceiling",
+}
+_RELATIONS = {"Eq": "==", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
+_FORMS = (*_RELATIONS, "And", "Or", "Rational", "Integer", "S", "polygamma", "Limit")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_PIECE = re.compile(rf"{NUMBER}|{NAME}|⁻?[⁰¹²³⁴-⁹]+|\s+|!=(?!=)|.", re.S)
+_SIGN = re.compile(rf"[!⁰¹²³⁴-⁹]|choose|(?:{'|'.join([*SYNONYMS, *_FORMS])})\s*\(|[<>≤≥≠]")
+_SHARED = re.compile(rf"\s*{NAME}\s*((?:[<>]=?|!=|[≤≥≠])[^<>=≤≥≠&|]*)")
+_BOUNDED_BELOW = re.compile(rf"\s*-?(?:{NUMBER})\s*(?:<=?|≤)\s*{NAME}\s*")
+
+
+def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
+    """A user's own definition hides any form of the same name."""
+    is_long = len(text) > limits.EXPRESSION_CHARACTERS
+    if is_long or not (definitions or _SIGN.search(text)):
+        return text
+    own = {definition.name: definition for definition in definitions.values()}
+    has_factorial = bool(re.search("!(?!=)", text))
+    # The pieces of each open bracket. A closed one, with the name before it, is one piece.
+    stack: list[list[str]] = [[]]
+    for match in _PIECE.finditer(text):
+        piece, pieces = match[0], stack[-1]
+        if piece in "([":
+            stack.append([piece])
+            if len(stack) > limits.NESTING + 1:
+                raise LimitError(f"brackets are nested more than {limits.NESTING} deep")
+        elif piece in ")]" and stack[1:]:
+            opening, *inside = stack.pop()
+            _close(stack[-1], opening, _finished(inside, own), piece, own)
+        elif piece == "!" and pieces and _is_operand(pieces[-1]):
+            if text.startswith("!", match.end()):
+                raise error_at(text, match.start(), "double factorials are outside the language")
+            pieces[-1] = f"factorial({_bare(pieces[-1])})"
+        elif piece == "!=" and pieces and _is_operand(pieces[-1]) and has_factorial:
+            raise error_at(
+                text, match.start(), "!= may be 'not equal' or end a factorial; add spaces"
+            )
+        elif piece[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+            power = piece.translate(_RAISED)
+            pieces += ["**", power if power.isdigit() else f"({power})"]
+        else:
+            pieces.append(piece)
+    if stack[1:]:
+        return text
+    return ",".join(_shared(_finished(stack[0], own), text))
+
+
+def _is_operand(piece: str) -> bool:
+    return piece[-1] == ")" or piece[-1].isalnum() or piece[-1] == "_"
+
+
+def _bare(piece: str) -> str:
+    return piece[1:-1] if piece.startswith("(") else piece
+
+
+def _finished(pieces: list[str], own: Mapping[str, Definition]) -> list[str]:
+    """The parts between commas."""
+    parts: list[list[str]] = [[]]
+    for piece in pieces:
+        definition = own.get(piece)
+        if piece == ",":
+            parts.append([])
+        elif definition and not definition.subscripts + definition.arguments:
+            parts[-1].append(f"({to_text(definition.call([]))})")
+        else:
+            parts[-1].append(piece)
+    return ["".join(part) for part in parts] if parts[1:] else [_chosen(parts[0])]
+
+
+def _chosen(pieces: list[str]) -> str:
+    """n choose k, where each is one operand and nothing else stands in the bracket."""
+    match [piece for piece in pieces if not piece.isspace()]:
+        case [top, "choose", bottom] if _is_operand(top) and _is_operand(bottom):
+            return f"binomial({_bare(top)}, {_bare(bottom)})"
+    return "".join(pieces)
+
+
+def _close(
+    pieces: list[str], opening: str, parts: list[str], closing: str, own: Mapping[str, Definition]
+) -> None:
+    at = len(pieces) - 1 - (bool(pieces[1:]) and pieces[-1].isspace())
+    name = pieces[at] if pieces and opening == "(" and re.fullmatch(NAME, pieces[at]) else ""
+    is_infix = name == "choose" and any(map(_is_operand, pieces[max(at - 2, 0) : at]))
+    if name in ("", "and") or is_infix:
+        pieces.append(opening + ",".join(parts) + closing)
+        return
+    call = f"{''.join(pieces[at:])}({','.join(parts)}{closing}"
+    if definition := own.get(name):
+        if len(parts) == definition.subscripts + definition.arguments:
+            call = f"{call[:-1]}{''.join(', ' + x for x in definition.implied)}{closing}"
+    elif closing == ")":
+        call = _form(name, [part.strip() for part in parts]) or call
+    pieces[at:] = [call]
+
+
+def _form(name: str, parts: list[str]) -> str:
+    """In the language, or nothing if it is not one of the pasted forms."""
+    match name, parts:
+        case _ if name in SYNONYMS:
+            return f"{SYNONYMS[name]}({', '.join(parts)})"
+        case _, [left, right] if name in _RELATIONS:
+            return f"({left} {_RELATIONS[name]} {right})"
+        case "And" | "Or", _:
+            return "(" + (" & " if name == "And" else " | ").join(f"({x})" for x in parts) + ")"
+        case "Rational", [above, below]:
+            return f"({'/'.join(x if x.isalnum() else f'({x})' for x in (above, below))})"
+        case "Integer" | "S", [number] if re.fullmatch("-?[0-9]+", number):
+            return f"({number})"
+        case "polygamma", ["0", argument]:
+            return f"digamma({argument})"
+        case "Limit", [body, index, "oo", "dir='-'"]:
+            return f"Limit({body}, {index}, oo)"
+    return ""
+
+
+def _shared(parts: list[str], text: str) -> list[str]:
+    """In a, b > 0 the bound holds for both."""
+    bound, is_shared = "", False
+    for at in reversed(range(len(parts))):
+        if not re.fullmatch(NAME, parts[at].strip()):
+            if is_shared and bound[0] in "<≤" and _BOUNDED_BELOW.fullmatch(parts[at]):
+                problem = "this may bound each variable on one side or on both"
+                raise error_at(text, text.find(parts[at]), problem)
+            bound, is_shared = match[1] if (match := _SHARED.fullmatch(parts[at])) else "", False
+        elif bound:
+            parts[at], is_shared = f"{parts[at].rstrip()} {bound.strip()}", True
+    return parts

@@ -1,0 +1,326 @@
+"""The grammar of a formula: sums, products, powers, fractions, brackets and cases.
+
+Where authors disagree on what a notation means, it is refused. A decimal becomes a `Constant`
+that keeps its spelling, since these trees are only ever printed.
+"""
+
+from flint import fmpq, fmpz
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.language import tree
+from exactinduct.language.tex import names, operators
+from exactinduct.language.tex.context import Context, Factor, product
+from exactinduct.language.tex.cursor import Cursor
+from exactinduct.language.tex.groups import RELATIONS, Tokens, contents, spelling, split
+from exactinduct.language.tex.macros import RefusalError, Token
+from exactinduct.language.tree import Expression, Relation
+
+_JOINTS = {r"\cdot": "*", r"\times": "*", "/": "/", r"\div": "/"}
+_ENCLOSING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "Abs"}
+_FACTORIAL_POWERS = {r"\overline": "rf", r"\underline": "ff"}
+_NOT_EXACT = "only =, <, ≤, >, ≥ and ≠ can be checked"
+_REASONS = {
+    r"\dots": r"the dots leave the pattern to be guessed; write a \sum or a \prod",
+    r"\to": r"write a limit with \lim",
+    r"\pm": r"\pm stands for two formulas; write each",
+    "'": "a prime may be a derivative or part of a name",
+    ",": r"unexpected comma; write 1000 or 1\,000, and 0.5",
+    r"\quad": "a wide space parts two formulas here",
+} | dict.fromkeys([r"\approx", r"\sim", r"\simeq", r"\propto", r"\equiv", "≈"], _NOT_EXACT)
+
+
+class Reader(Context):
+    _depth = 0
+    _in_bars = False
+
+    def whole(self, tokens: Tokens, owner: Token) -> Expression:
+        """All that a group holds."""
+        for sign in (r"\over", r"\choose"):
+            above, *below = split(tokens, sign)
+            if len(below) == 1 and owner.text == "{":
+                parts = self.whole(above, owner), self.whole(below[0], owner)
+                return _quotient(*parts) if sign == r"\over" else tree.Call("binomial", parts)
+        cursor, outer, self._in_bars = Cursor(tokens, owner), self._in_bars, False
+        value = self._sum(cursor)
+        if cursor.peek().text:
+            raise unexpected(cursor.peek())
+        self._in_bars = outer
+        return value
+
+    def chain(self, tokens: Tokens, owner: Token) -> list[Relation]:
+        signs = [token for token in tokens if token.text in RELATIONS]
+        parts = zip(split(tokens, *RELATIONS), [*signs, *signs[-1:]] or [owner], strict=True)
+        sides = [self.whole(part, near) for part, near in parts]
+        if not signs:
+            raise RefusalError(tokens[0], "expected a comparison with =, <, ≤, > or ≥")
+        return [
+            Relation(left, "==" if sign.text == "=" else sign.text, right)
+            for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+        ]
+
+    def condition(self, tokens: Tokens, owner: Token) -> Expression:
+        said = [t._replace(text=t.word.strip(" ,.;")) if t.text == r"\text" else t for t in tokens]
+        tokens = tuple(t for t in said if t.text not in ("if", "for", "when", r"\quad", ""))
+        if spelling(t._replace(word="") for t in tokens) in ("otherwise", "else", "elsewhere"):
+            return tree.TRUE
+        for operator, words in (("|", ["or"]), ("&", ["and", ","])):
+            if (parts := split(tokens, *words))[1:]:
+                return tree.Connective(operator, tuple(self.condition(p, owner) for p in parts))
+        if len(tokens) == 1 and tokens[0].text == "(":
+            return self.condition(tokens[0].inside, tokens[0])
+        links = self.chain(tokens, owner)
+        return tree.Connective("&", tuple(links)) if links[1:] else links[0]
+
+    def _sum(self, cursor: Cursor) -> Expression:
+        terms: list[Expression] = []
+        start = len(self.open)
+        while not terms or cursor.peek().text in ("+", "-"):
+            earlier, is_negative = self.open[start:], False
+            while cursor.peek().text in ("+", "-"):
+                is_negative ^= cursor.take().text == "-"
+            factors = self.factors(cursor)
+            if is_negative or factors[1:]:
+                for _, value, token in factors:
+                    if token.text == "{" and isinstance(value, tree.Add):
+                        raise _unseen(token)
+            term = product(factors)
+            for index, token in earlier:
+                if index in tree.free_variables(term) and index not in self.indices:
+                    problem = f"{index} is used after the first term of {token.text}; add brackets"
+                    raise RefusalError(token, problem)
+            terms.append(tree.Negative(term) if is_negative else term)
+            _require_short(terms)
+        del self.open[start:]
+        return tree.Add(tuple(terms)) if terms[1:] else terms[0]
+
+    def factors(self, cursor: Cursor) -> list[Factor]:
+        factors: list[Factor] = []
+        while not factors or cursor.peek().text in _JOINTS or self.starts_factor(cursor):
+            joint = _JOINTS[cursor.take().text] if factors and cursor.peek().text in _JOINTS else ""
+            token, is_negative = cursor.peek(), cursor.skip("-")
+            value = self.factor(cursor)
+            factor = Factor(joint, tree.Negative(value) if is_negative else value, token)
+            if factors and not joint:
+                _check_juxtaposed(factors[-1], factor, cursor)
+            factors.append(factor)
+            _require_short(factors)
+        return factors
+
+    def starts_factor(self, cursor: Cursor) -> bool:
+        text = cursor.peek().text
+        return text not in ("", "+", "-", *_JOINTS) and not (text == "|" and self._in_bars)
+
+    def factor(self, cursor: Cursor) -> Expression:
+        self._depth += 1
+        if self._depth > limits.LATEX_NESTING:
+            raise LimitError(f"the formula is nested more than {limits.LATEX_NESTING} deep")
+        token = cursor.peek()
+        value = operators.read(self, cursor) or names.read(self, cursor) or self._atom(cursor)
+        if token.text == "{" and cursor.peek().text in ("!", "^") and _is_loose(token, value):
+            raise _unseen(token)
+        if (cursor.peek(-1) is token or not isinstance(value, tree.Power)) and cursor.skip("!"):
+            value = tree.Call("factorial", (value,))
+        below, above = cursor.scripts()
+        if below:
+            value = names.pochhammer(self, token, value, below)
+        value = self.raised(value, above)
+        if cursor.peek().text == "!":
+            is_double = cursor.peek(-1).text == "!"
+            what = "a double factorial" if is_double else "a factorial after a power"
+            raise RefusalError(cursor.peek(), f"{what} cannot be read; add brackets")
+        self._depth -= 1
+        return value
+
+    def raised(self, base: Expression, exponent: Tokens | None) -> Expression:
+        if exponent is None:
+            return base
+        first = exponent[0]
+        if first.text in _FACTORIAL_POWERS and len(exponent) == 2:
+            count = self.whole(contents(exponent[1]), first)
+            return tree.Call(_FACTORIAL_POWERS[first.text], (base, count))
+        power = self.whole(exponent, first._replace(text="{"))
+        is_marked = first.text in ("(", "[") and isinstance(power, tree.Variable | tree.Number)
+        if is_marked or first.text in (*_FACTORIAL_POWERS, r"\bar"):
+            problem = (
+                r"this may be a power, a derivative or a factorial power such as x^{\overline{n}}"
+            )
+            raise RefusalError(first, problem)
+        return tree.Power(base, power)
+
+    def _atom(self, cursor: Cursor) -> Expression:
+        if cursor.peek(cursor.peek().text == ".").text in tuple("0123456789"):
+            text = cursor.number()
+            return tree.Number(fmpq(fmpz(text))) if text.isdigit() else tree.Constant(text)
+        token = cursor.take()
+        match token.text:
+            case "{" if not token.inside and cursor.peek().text in ("_", "^"):
+                return self._combinations(cursor, token)
+            case "{":
+                return self.whole(token.inside, token)
+            case "(" | "[" | r"\{":
+                return self._bracketed(token, cursor)
+            case r"\lfloor" | r"\lceil" | r"\lvert":
+                return tree.Call(_ENCLOSING[token.text], (self.whole(token.inside, token),))
+            case "|":
+                outer, self._in_bars = self._in_bars, True
+                value, self._in_bars = self._sum(cursor), outer
+                if not cursor.skip("|"):
+                    raise RefusalError(token, "| is never closed")
+                return tree.Call("Abs", (value,))
+            case r"\frac":
+                above, below = cursor.argument(), cursor.argument()
+                if spelling(above[:1]) == "d" and operators.is_differential(below, 0):
+                    raise RefusalError(token, "derivatives are outside the language")
+                return _quotient(self._argument(above, token), self._argument(below, token))
+            case r"\binom":
+                parts = cursor.argument(), cursor.argument()
+                return tree.Call("binomial", tuple(self._argument(part, token) for part in parts))
+            case r"\sqrt":
+                order = cursor.take() if cursor.peek().text == "[" else None
+                value = self._argument(cursor.argument(), token)
+                if order is None:
+                    return tree.Call("sqrt", (value,))
+                return tree.Power(value, tree.Reciprocal(self.whole(order.inside, order)))
+            case r"\boxed" | r"\underbrace" | r"\overbrace":
+                value = self._argument(cursor.argument(), token)
+                if token.text != r"\boxed":
+                    cursor.scripts()
+                return value
+            case r"\infty":
+                return tree.INFINITY
+            case r"\begin" if token.word in ("cases", "dcases"):
+                return self._cases(token)
+            case r"\begin" if token.word == "pmatrix":
+                return self._stacked(token.inside, r"\\", token)
+        raise unexpected(token)
+
+    def _argument(self, tokens: Tokens, owner: Token) -> Expression:
+        return self.whole(tokens, owner._replace(text="{"))
+
+    def _bracketed(self, token: Token, cursor: Cursor) -> Expression:
+        only = token.inside[0] if len(token.inside) == 1 else token
+        if only.text == r"\begin" and only.word in ("array", "matrix", "smallmatrix"):
+            if token.text == "[":
+                raise unexpected(only)
+            return (
+                self._stacked(only.inside, r"\\", only) if token.text == "(" else self._cases(only)
+            )
+        if token.text == "(" and any(part.text == r"\atop" for part in contents(only)):
+            return self._stacked(contents(only), r"\atop", only)
+        value = self.whole(token.inside, token)
+        if token.inside[0].gap == "!" and isinstance(value, tree.Call):
+            raise RefusalError(token, "doubled brackets may count multisets")
+        if token.text != "(" and cursor.peek().text != "^" and _may_be_rounded(token, value):
+            problem = r"these brackets may group, round or take a coefficient; write ( ) or \lfloor"
+            raise RefusalError(token, problem)
+        return value
+
+    def _stacked(self, tokens: Tokens, separator: str, owner: Token) -> Expression:
+        rows = [row for row in split(tokens, separator) if row]
+        if len(rows) != 2:
+            raise RefusalError(owner, "matrices are outside the language")
+        return tree.Call("binomial", tuple(self.whole(row, owner) for row in rows))
+
+    def _combinations(self, cursor: Cursor, token: Token) -> Expression:
+        """{}_nC_k and {}^nC_k."""
+        top = [script for script in cursor.scripts() if script]
+        if top[1:] or spelling([cursor.take(), cursor.take()]) != "C_":
+            raise RefusalError(token, "a script stands on nothing")
+        parts = top[0], cursor.argument()
+        return tree.Call("binomial", tuple(self._argument(part, token) for part in parts))
+
+    def _cases(self, token: Token) -> Expression:
+        values, conditions = [], []
+        for row in filter(None, split(token.inside, r"\\")):
+            cells = [cell for cell in map(without_stops, split(row, "&")) if cell]
+            if len(cells) != 2:
+                raise RefusalError(row[0], "write each case as value & condition")
+            values.append(self.whole(cells[0], token))
+            conditions.append(self.condition(cells[1], token))
+        if not values:
+            raise RefusalError(token, "there are no cases")
+        return tree.Piecewise(tuple(values), tuple(conditions))
+
+
+def without_stops(tokens: Tokens) -> Tokens:
+    """Without the punctuation of the sentence, or the space at either end."""
+    start, end = 0, len(tokens)
+    while end and spelling(tokens[end - 1 : end]) in (",", ".", ";", r"\quad", "&", r"\\"):
+        end -= 1
+    if spelling(tokens[end : end + 2]) == "..":
+        raise RefusalError(tokens[end], _REASONS[r"\dots"])
+    while start < end and tokens[start].text == r"\quad":
+        start += 1
+    return tokens[start:end]
+
+
+def unexpected(token: Token) -> RefusalError:
+    if token.text == r"\begin":
+        return RefusalError(token, f"the environment {token.word} cannot be read here")
+    if token.word:
+        return RefusalError(token, f"the words {token.word[:40]!r} cannot be read as mathematics")
+    shown = token.text[:40] if token.text.isprintable() else ascii(token.text)
+    problem = f"cannot read {shown} here" if shown[1:].isalpha() else f"unexpected {shown}"
+    return RefusalError(token, _REASONS.get(token.text, problem))
+
+
+def _quotient(above: Expression, below: Expression) -> Expression:
+    return tree.Multiply((above, tree.Reciprocal(below)))
+
+
+def _check_juxtaposed(before: Factor, after: Factor, cursor: Cursor) -> None:
+    if before.joint == "/":
+        raise RefusalError(after.token, r"this may stand above or below the /; write \frac")
+    integral = before.value if before.token.text == r"\int" else None
+    if isinstance(integral, tree.Binder) and integral.index in tree.free_variables(after.value):
+        raise RefusalError(after.token, "write the differential after the whole integrand")
+    follows_number = before.token.text.isdigit() and _is_numeral(before.value)
+    if follows_number and after.token.text == r"\frac" and _is_ratio(after.value):
+        raise RefusalError(before.token, r"this may be a mixed number or a product; add + or \cdot")
+    is_name = isinstance(before.value, tree.Variable) and _is_numeral(after.value)
+    if after.token.text in tuple(".0123456789") and (follows_number or is_name):
+        raise RefusalError(after.token, r"an operator such as \cdot is missing")
+    is_last = not cursor.peek().text
+    if is_last and after.token.text == "(" and after.token.gap == "," and _is_numeral(after.value):
+        raise RefusalError(after.token, "this may be a factor or the number of the equation")
+
+
+def _is_numeral(node: Expression) -> bool:
+    is_decimal = isinstance(node, tree.Constant) and not node.name[0].isalpha()
+    return is_decimal or isinstance(node, tree.Number)
+
+
+def _is_ratio(node: Expression) -> bool:
+    """Of two numerals."""
+    match node:
+        case tree.Multiply((above, tree.Reciprocal(below))):
+            return _is_numeral(above) and _is_numeral(below)
+    return False
+
+
+def _may_be_rounded(token: Token, value: Expression) -> bool:
+    """[n/2] is an old spelling of the floor, [x^n] takes a coefficient, and {x} is a fraction."""
+    match value:
+        case tree.Multiply((*_, tree.Reciprocal(tree.Number() | tree.Variable()))):
+            return token.inside[0].text == r"\frac" or split(token.inside, "/")[1:] != []
+        case tree.Variable() | tree.Power(tree.Variable()) | tree.Call("sqrt" | "log"):
+            return True
+    return False
+
+
+def _is_loose(group: Token, value: Expression) -> bool:
+    """Whether it takes brackets, which braces do not print, to hold the group together."""
+    if isinstance(value, tree.Multiply):
+        is_fraction = group.inside[0].text == r"\frac" and len(group.inside) == 3
+        return not (is_fraction or split(group.inside, r"\over")[1:])
+    return isinstance(value, tree.Add | tree.Negative)
+
+
+def _unseen(group: Token) -> RefusalError:
+    return RefusalError(group, "braces are not printed, so this reads two ways; write ( )")
+
+
+def _require_short(parts: list[Expression] | list[Factor]) -> None:
+    if len(parts) >= limits.CHAIN_TERMS:
+        raise LimitError(f"the formula chains more than {limits.CHAIN_TERMS:,} terms")

@@ -1,0 +1,245 @@
+"""Tokens nested by their braces, brackets and environments, without what only sets the type.
+
+Each thing has one spelling afterwards: \\dfrac is \\frac, \\leq is <=, and a wide space is \\quad.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.language.latex import GREEK
+from exactinduct.language.tex.macros import RefusalError, Token
+
+Tokens = tuple[Token, ...]
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_SIGNS = ("+", "-", r"\cdot", r"\times")
+_LAYOUT = ("&", r"\\", r"\quad")
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+WORDS = (r"\text", r"\mathrm", r"\mathit", r"\operatorname")
+
+
+def _commands(names: str) -> list[str]:
+    return [name if not name[0].isascii() else "\\" + name for name in names.split()]
+
+
+_SAME = {
+    "=": "coloneqq coloneq triangleq",
+    "!=": "ne neq ≠",
+    "<": "lt",
+    ">": "gt",
+    "<=": "le leq leqslant leqq ≤",
+    ">=": "ge geq geqslant geqq ≥",
+    "-": "−",
+    "|": "vert mid ∣",
+    "[": "lbrack",
+    "]": "rbrack",
+    ":": "colon",
+    "{": "bgroup",
+    "}": "egroup",
+    "$": "( ) [ ]",
+    r"\\": "cr newline",
+    r"\{": "lbrace",
+    r"\}": "rbrace",
+    r"\cdot": "ast · ⋅",
+    r"\times": "×",
+    r"\frac": "dfrac tfrac cfrac nicefrac sfrac",
+    r"\binom": "dbinom tbinom",
+    r"\to": "rightarrow longrightarrow →",
+    r"\infty": "∞",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\int": "∫",
+    r"\dots": "ldots cdots dotsb dotsc dotsm dotso …",
+    r"\quad": "qquad hfill",
+    r"\left": "mleft",
+    r"\right": "mright",
+    r"\text": "mbox hbox textrm textup textnormal textit textbf textsf emph",
+    r"\mathrm": "mathup mathsf mathtt",
+    r"\Gamma": "varGamma",
+    r"\hat": "widehat",
+    r"\tilde": "widetilde",
+}
+_SPELLINGS = {name: same for same, names in _SAME.items() for name in _commands(names)}
+_SPELLINGS |= {letter: "\\" + name for letter, name in GREEK.items()} | {"$$": "$", "*": r"\cdot"}
+_PAIRS = {"<=": "<=", ">=": ">=", "==": "=", ":=": "=", r"\not=": "!="}
+_SILENT = frozenset(
+    _commands(
+        "displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak displaybreak "
+        "strut mathstrut relax protect xspace qed qedhere middle rm it small footnotesize large "
+        "Large normalsize ensuremath mathop mathord mathbin mathrel smash mathclap lefteqn "
+        "shoveleft shoveright"
+    )
+    + [f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")]
+)
+# The first argument of each of these is a label, a colour or a remark.
+_DISCARDING = frozenset(
+    _commands("label tag color textcolor phantom hphantom vphantom stackrel overset underset")
+)
+# In units of a thin space. A wide one parts two statements.
+_WIDTHS = {r"\,": 1, r"\:": 1, r"\>": 1, r"\thinspace": 1, r"\;": 2, "\\ ": 2, "\\\n": 2, "~": 2}
+_WIDE = 4
+_DISPLAYS = re.compile(
+    r"(equation|displaymath|math|align|aligned|flalign|gather|gathered|multline|multlined|split"
+    r"|eqnarray|dmath|subequations)|(?P<counted>alignat|alignedat|array|IEEEeqnarray)"
+)
+_NAME = re.compile(r"[A-Za-z0-9_]+")
+
+
+def grouped(tokens: Sequence[Token]) -> Tokens:
+    spelled = [token._replace(text=_SPELLINGS.get(token.text, token.text)) for token in tokens]
+    braced = _nested(spelled, {"{": "}"})
+    is_prose = any(token.text == "$" for token in braced)
+    return _brackets(_prose(braced) if is_prose else _cleaned(braced))
+
+
+def spelling(tokens: Iterable[Token]) -> str:
+    return "".join(token.word or token.text for token in tokens)
+
+
+def split(tokens: Sequence[Token], *separators: str) -> list[Tokens]:
+    ends = [index for index, token in enumerate(tokens) if token.text in separators]
+    starts = [-1, *ends]
+    return [tuple(tokens[a + 1 : b]) for a, b in zip(starts, [*ends, len(tokens)], strict=True)]
+
+
+def _nested(tokens: Iterable[Token], closers: dict[str, str]) -> Tokens:
+    stack: list[tuple[Token, list[Token]]] = [(Token("", 0), [])]
+    for token in tokens:
+        if token.text in closers and not token.inside:
+            stack.append((token, []))
+            if len(stack) > limits.LATEX_NESTING:
+                raise LimitError(f"the formula is nested more than {limits.LATEX_NESTING} deep")
+            continue
+        if token.text in closers.values():
+            opening, inside = stack.pop()
+            if closers.get(opening.text) != token.text or opening.word != token.word:
+                raise RefusalError(token, f"unmatched {token.text}")
+            is_bracket = opening.text in BRACKETS
+            token = opening._replace(inside=_unbroken(inside) if is_bracket else tuple(inside))
+        stack[-1][1].append(token)
+    if stack[1:]:
+        raise RefusalError(stack[-1][0], f"{stack[-1][0].text} is never closed")
+    return tuple(stack[0][1])
+
+
+def _unbroken(tokens: list[Token]) -> Tokens:
+    """A bracket may run on to the next row, if the break is beside one operator."""
+    runs = [(key, [*run]) for key, run in groupby(tokens, lambda token: token.text in _LAYOUT)]
+    kept: list[Token] = []
+    for at, (is_layout, run) in enumerate(runs):
+        beside = [*kept[-1:], *(after[0] for _, after in runs[at + 1 : at + 2])]
+        if not is_layout or sum(token.text in _SIGNS for token in beside) != 1:
+            kept += run
+    return tuple(kept)
+
+
+def _prose(tokens: Tokens) -> list[Token]:
+    """Words, with mathematics between dollar signs."""
+    pieces, result = split(tokens, "$"), []
+    if len(pieces) % 2 == 0:
+        raise RefusalError(next(t for t in reversed(tokens) if t.text == "$"), "$ is never closed")
+    for number, piece in enumerate(pieces):
+        if number % 2:
+            result += _cleaned(piece)
+        elif words := "".join(
+            t.gap + (" " if t.text in _WIDTHS else t.text) for t in piece
+        ).strip():
+            result.append(Token(r"\text", piece[0].position, " ", (), words.replace("\\_", "_")))
+        elif 0 < number < len(pieces) - 1:
+            result.append(Token(r"\quad", pieces[number + 1][0].position if result else 0))
+    return result
+
+
+def _cleaned(tokens: Tokens) -> list[Token]:
+    result: list[Token] = []
+    pending, width, gap = list(reversed(tokens)), 0, ""
+
+    def argument(owner: Token) -> Tokens:
+        if pending and pending[-1].text == r"\cdot":
+            pending.pop()
+        if not pending:
+            raise RefusalError(owner, f"{owner.text} lacks an argument")
+        return contents(pending.pop())
+
+    while pending:
+        token = pending.pop()
+        text, made = token.text, []
+        if text in _WIDTHS or text == r"\!":
+            width, gap = width + _WIDTHS.get(text, -1), "!" if text == r"\!" else ","
+        elif text in _DISCARDING or text == r"\hspace":
+            argument(token)
+            width += _WIDE * (text == r"\hspace")
+        elif text in WORDS:
+            made = _worded(token, argument(token))
+        elif text == "{":
+            made = _group(token)
+        elif text in (r"\begin", r"\end"):
+            name = spelling(argument(token)).removesuffix(r"\cdot")
+            display = _DISPLAYS.fullmatch(name)
+            if display and display["counted"] and text == r"\begin":
+                argument(token)
+            made = [] if display and name != "array" else [token._replace(word=name)]
+        elif text == r"\\" and _has_length(pending):
+            del pending[max(i for i, t in enumerate(pending) if t.text == "]") :]
+            made = [token]
+        elif pending and text + pending[-1].text in _PAIRS:
+            made = [token._replace(text=_PAIRS[text + pending.pop().text])]
+        elif text not in _SILENT:
+            made = [token]
+        if made:
+            result += [Token(r"\quad", token.position)] * (width >= _WIDE)
+            result += [made[0]._replace(gap=gap or token.gap), *made[1:]]
+            width, gap = 0, ""
+    return result
+
+
+def _has_length(pending: list[Token]) -> bool:
+    """Whether a row's end goes on as in \\\\[2pt]."""
+    return bool(re.match(r"\[-?[0-9.]+(pt|em|ex|mm|cm|in)\]", spelling(pending[:-12:-1])))
+
+
+def contents(token: Token) -> Tokens:
+    """An argument, with or without its braces."""
+    return token.inside if token.text == "{" else (token,)
+
+
+def _worded(command: Token, inside: Tokens) -> list[Token]:
+    is_one_word = not any(token.gap for token in inside[1:])
+    if command.text == r"\text" and not (_NAME.fullmatch(spelling(inside)) and is_one_word):
+        return _prose(inside) or [Token(r"\quad", command.position)]
+    word = spelling(token for token in inside if token.text not in _WIDTHS).replace("\\_", "_")
+    if _NAME.fullmatch(word):
+        return [command._replace(word=word)]
+    return _group(command._replace(text="{", inside=inside))
+
+
+def _group(token: Token) -> list[Token]:
+    """Braces round one thing say nothing, unless it is a digit or could be an option."""
+    if token.inside[1:] and token.inside[0].text == r"\rm":
+        return _worded(token._replace(text=r"\mathrm", inside=()), token.inside[1:])
+    inside = _brackets(_cleaned(token.inside))
+    if len(inside) == 1 and not (inside[0].text.isdigit() or inside[0].text in "[,"):
+        return [inside[0]]
+    return [token._replace(inside=inside)]
+
+
+def _brackets(tokens: Sequence[Token]) -> Tokens:
+    """Bars pair up here only if they say on which side they stand."""
+    plain: list[Token] = []
+    for before, token in zip([Token("", 0), *tokens], tokens, strict=False):
+        if before.text in (r"\left", r"\right"):
+            gap = plain.pop().gap if plain and plain[-1] is before else ""
+            sided = {"|": rf"\{before.text[1]}vert", ".": ""}.get(token.text, token.text)
+            token = token._replace(text=sided, gap=gap)
+            if not sided and before.text == r"\right" and _closes_cases(plain):
+                token = token._replace(text=r"\}")
+        if token.text:
+            plain.append(token)
+    return _nested(plain, {**BRACKETS, r"\lvert": r"\rvert", r"\begin": r"\end"})
+
+
+def _closes_cases(tokens: list[Token]) -> bool:
+    """Whether an invisible bracket ends \\left\\{ \\begin{array} ... \\end{array}."""
+    return bool(tokens) and tokens[-1].text == r"\end" and any(t.text == r"\{" for t in tokens)

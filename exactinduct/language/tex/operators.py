@@ -1,0 +1,173 @@
+"""Sums, products, integrals, limits and extremes: their bounds, and how far each reaches."""
+
+from flint import fmpq
+
+from exactinduct.language import tree
+from exactinduct.language.tex.context import Context, Factor, product
+from exactinduct.language.tex.cursor import Cursor, letter_of, subscripted
+from exactinduct.language.tex.groups import RELATIONS, Tokens, contents, spelling, split
+from exactinduct.language.tex.macros import RefusalError, Token
+from exactinduct.language.tree import Expression
+
+_KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\min": "Minimum", r"\max": "Maximum"}
+_KINDS |= {r"\lim": "Limit", "distribution": "distribution"}
+_SEARCHES = {r"\min": "Least", r"\max": "Greatest"}
+_ONE = tree.Number(fmpq(1))
+
+
+def read(context: Context, cursor: Cursor) -> Expression | None:
+    """An operator with all that it governs, or None if none starts here."""
+    token, after = cursor.peek(), cursor.peek(1)
+    if token.text == r"\int":
+        return _integral(context, cursor)
+    if token.text in _SEARCHES and after.text == r"\{" and split(after.inside, ":")[1:]:
+        return _search(context, cursor.take(), cursor.take())
+    kind = _KINDS.get(token.word or token.text)
+    if kind is None or (after.text not in ("_", "^") and kind not in ("Sum", "Product", "Limit")):
+        return None
+    cursor.take()
+    below, above = cursor.scripts()
+    read_bounds = _approach if kind == "Limit" else _range
+    index, bounds = read_bounds(context, token, below or (), above)
+    with context.binding(index):
+        factors = context.factors(cursor)
+    context.open.append((index, token))
+    if factors[0].token.text == "{" and isinstance(factors[0].value, tree.Add) and factors[1:]:
+        raise RefusalError(factors[0].token, "braces are not printed; write ( )")
+    body, beyond = _reach(kind, index, factors, token)
+    binder = tree.Binder(kind, product(body), index, bounds)
+    return product([Factor("", binder, token), *beyond])
+
+
+def _reach(
+    kind: str, index: str, factors: list[Factor], token: Token
+) -> tuple[list[Factor], list[Factor]]:
+    """The factors that it governs, and the rest. Only a sum or a limit lets a factor out freely."""
+    end = len(factors)
+    while end > 1 and index not in tree.free_variables(factors[end - 1].value):
+        end -= 1
+    if end == len(factors) or factors[end].token.text in (*_KINDS, r"\int"):
+        return factors[:end], factors[end:]
+    if kind in ("Sum", "Limit"):
+        return factors, []
+    raise RefusalError(factors[end].token, f"this may be inside {token.text} or after it; add ( )")
+
+
+def _index(tokens: Tokens, owner: Token) -> str:
+    """The variable that these tokens spell, or nothing."""
+    cursor = Cursor(tokens, owner)
+    stem = cursor.stem()
+    below, above = cursor.scripts() if stem else (None, None)
+    return subscripted(stem, below) if stem and not above and not cursor.peek().text else ""
+
+
+def _range(
+    context: Context, token: Token, below: Tokens, above: Tokens | None
+) -> tuple[str, tuple[Expression, ...]]:
+    """k = a with b above, a <= k <= b, or k >= a. A strict bound moves by one."""
+    signs = [part.text for part in below if part.text in RELATIONS]
+    sides = split(below, *RELATIONS)
+
+    def bound(side: Tokens, sign: str, step: Expression) -> Expression:
+        value = context.whole(side, token._replace(text="{"))
+        return tree.Add((value, step)) if sign in ("<", ">") else value
+
+    is_between = len(signs) == 2 and {*signs} <= {"<", "<="} and not above
+    if is_between and (index := _index(sides[1], token)):
+        upper = bound(sides[2], signs[1], tree.Negative(_ONE))
+        return index, (bound(sides[0], signs[0], _ONE), upper)
+    is_from = signs in ([">="], [">"]) or (signs == ["="] and above)
+    if is_from and (index := _index(sides[0], token)):
+        upper = bound(above, "", _ONE) if above else tree.INFINITY
+        return index, (bound(sides[1], signs[0], _ONE), upper)
+    name = token.word or token.text
+    raise RefusalError(token, f"{name} needs its index and both limits, as in {name}_{{k=0}}^n")
+
+
+def _approach(
+    context: Context, token: Token, below: Tokens, above: Tokens | None
+) -> tuple[str, tuple[Expression, ...]]:
+    variable, *points = split(below, r"\to")
+    if above or len(points) != 1 or not (index := _index(variable, token)):
+        raise RefusalError(token, r"write a limit as \lim_{n \to \infty}")
+    return index, (context.whole(points[0], token),)
+
+
+def _search(context: Context, token: Token, group: Token) -> Expression:
+    span, *conditions = split(group.inside, ":")
+    if conditions[1:]:
+        raise RefusalError(token, r"write a search as \min\{a \le n \le b : condition\}")
+    index, bounds = _range(context, token, span, None)
+    with context.binding(index):
+        condition = context.condition(conditions[0], group)
+    return tree.Binder(_SEARCHES[token.text], condition, index, bounds)
+
+
+def is_differential(tokens: Tokens, at: int) -> bool:
+    if spelling(tokens[at : at + 1]) != "d" or not tokens[at + 1 :]:
+        return False
+    variable = tokens[at + 1]
+    is_upright = bool(tokens[at].word)
+    is_name = bool(letter_of(variable)) or variable.text == r"\mathit"
+    return is_name and (is_upright or variable.gap != ",")
+
+
+def _integral(context: Context, cursor: Cursor) -> Expression:
+    token = cursor.take()
+    below, above = cursor.scripts()
+    if not below or not above:
+        raise RefusalError(token, r"an integral needs both limits, as in \int_0^1")
+    rest = _with_differentials_outside(cursor.tokens[cursor.at :])
+    end = _own_differential(rest, token)
+    size = 4 if spelling(rest[end + 2 : end + 3]) == "_" else 2
+    if not (index := _index(rest[end + 1 : end + size], token)):
+        raise RefusalError(rest[end], "this differential cannot be read")
+    cursor.tokens = (*cursor.tokens[: cursor.at], *rest)
+    cursor.at += end + size
+    if cursor.peek().text in ("^", "!", "(") and cursor.peek().gap != ",":
+        raise RefusalError(rest[end], "this differential cannot be read")
+    integrand = rest[: end - (spelling(rest[end - 1 : end]) in (r"\cdot", r"\quad"))]
+    if spelling(below[:2]) == spelling(rest[end + 1 : end + 2]) + "=":
+        below = below[2:]
+    bounds = tuple(context.whole(bound, token._replace(text="{")) for bound in (below, above))
+    with context.binding(index):
+        body = context.whole(integrand, token) if integrand else _ONE
+    return tree.Binder("Integral", body, index, bounds)
+
+
+def _own_differential(tokens: Tokens, token: Token) -> int:
+    """Each inner integral takes one first."""
+    inner = 0
+    for at, part in enumerate(tokens):
+        inner += part.text == r"\int"
+        if is_differential(tokens[at : at + 2], 0) and spelling(tokens[at - 1 : at]) not in (
+            "^",
+            "_",
+        ):
+            if not inner:
+                return at
+            inner -= 1
+    raise RefusalError(token, "no differential, such as dx, says which variable is integrated")
+
+
+def _with_differentials_outside(tokens: Tokens) -> Tokens:
+    """{f dx} becomes {f} dx, and \\frac{f dx}{g} becomes \\frac{f}{g} dx."""
+    for at, token in enumerate(tokens):
+        inside = contents(token)
+        if is_differential(tokens[at : at + 2], 0) or token.text == r"\int":
+            break
+        if not inside[1:] or not is_differential(inside[-2:], 0) or r"\int" in spelling(inside):
+            continue
+        before = spelling(tokens[max(at - 1, 0) : at])
+        emptied = token._replace(inside=inside[:-2] or (Token("1", token.position),))
+        if before == r"\frac":
+            return (
+                *tokens[:at],
+                emptied,
+                *tokens[at + 1 : at + 2],
+                *inside[-2:],
+                *tokens[at + 2 :],
+            )
+        if at == 0:
+            return (*inside, *tokens[1:])
+    return tokens
