@@ -11,7 +11,8 @@ from flint import arb, fmpq
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
-from exactinduct.numeric.decide import sign
+from exactinduct.numeric.deadline import check_time
+from exactinduct.numeric.decide import comparing_by, sign
 from exactinduct.numeric.graph import Real
 
 _GUARD_BITS = 32
@@ -37,6 +38,7 @@ def least_reaching(
     pending = list(guesses)[::-1]
     trail: list[tuple[arb, arb]] = []
     stalls = 0
+    trusts_balls = comparing_by() == "ball"
     with Precision(bits):
         target = _logit(Balls(bits).value(level))
         span = arb(highest - lowest + 2)
@@ -45,6 +47,7 @@ def least_reaching(
             return (arb(k - lowest + 1) / arb(highest + 1 - k)).log().mid()
 
         while above - below > 1:
+            check_time()
             if pending:
                 k = pending.pop()
             else:
@@ -57,7 +60,8 @@ def least_reaching(
             real = probability(k)
             value = arb(Balls(bits).value(real))
             height = _logit(value) - target
-            if height > 0 or (not height < 0 and sign(real - level, 2 * bits) >= 0):
+            is_settled = trusts_balls and (height > 0 or height < 0)
+            if height > 0 if is_settled else sign(real - level, 2 * bits) >= 0:
                 above = k
             else:
                 below = k

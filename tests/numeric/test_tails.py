@@ -10,7 +10,7 @@ from exactinduct import beta, reference
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import exact_fraction
 from exactinduct.numeric.graph import Term
-from exactinduct.numeric.series.tails import Tail
+from exactinduct.numeric.series.tails import TAIL, Tail
 
 
 def parameter(generator):
@@ -36,7 +36,7 @@ def test_the_error_bound_holds_the_exact_cdf(seed):
             middle, radius, places = tail.multiple(bits, may_decline=False)
             assert abs(expected / first * 2**places - middle) <= radius
             with Precision(bits):
-                ball = arb(Balls(bits).value(Term("tail", tail)))
+                ball = arb(Balls(bits).value(Term(TAIL, tail)))
             with Precision(5000):
                 assert ball.overlaps(arb(expected))
         with Precision(200):

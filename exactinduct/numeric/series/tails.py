@@ -6,15 +6,21 @@ Beta-binomial and hypergeometric tails and the incomplete beta function are all 
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import isqrt, lcm
 from typing import Any, NamedTuple, cast
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
+from exactinduct.language import tree
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
+from exactinduct.numeric.arithmetic.exact import Exact, TooLargeError
 from exactinduct.numeric.functions import gamma_ratio, power
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term
+from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, same, variables
+from exactinduct.numeric.operation import Element, Operation, Write, not_rational
+from exactinduct.numeric.series.float_tails import float_tail
 from exactinduct.numeric.series.term_ratios import TermRatio
 
 # Room for the rounding errors of the fixed-point sum, which grow as the square of its length.
@@ -42,8 +48,8 @@ class Tail(NamedTuple):
             return ZERO, HALF
         balance = alpha * delta - beta * gamma
         if balance > 0 or (balance == 0 and alpha < beta):
-            return ZERO, Term("tail", self)
-        return ONE, -Term("tail", self.complement())
+            return ZERO, Term(TAIL, self)
+        return ONE, -Term(TAIL, self.complement())
 
     def probability(self) -> Real:
         whole, part = self.split()
@@ -130,3 +136,109 @@ def _too_many_steps() -> LimitError:
         f"this tail needs more than {limits.TAIL_STEPS:,} steps: near the centre of a "
         "distribution, the conforming and the failing counts cannot both exceed about 10**10"
     )
+
+
+def _exact(exact: Exact, tail: Tail) -> Element:
+    """The shorter of the two series that end."""
+    other = tail.complement()
+    length, other_length = tail.length(), other.length()
+    if other_length is not None and (length is None or other_length < length):
+        return exact.subtract(ONE, exact.apply(TAIL, other))
+    if length is None:
+        raise not_rational()
+    exact.afford(length * tail.term_bits())
+    return exact.multiply(
+        exact.value(tail.first_term()), tail.ratio().multiple(exact, 0, length - 1)
+    )
+
+
+def _ball(balls: Balls, tail: Tail, may_decline: bool = True) -> Element:
+    multiple = tail.multiple(balls.bits, may_decline)
+    if multiple is None:
+        return 1 - _ball(balls, tail.complement(), may_decline=False)
+    balls.steps += 100
+    return balls.value(tail.first_term()) * balls.around(*multiple)
+
+
+def _algebraic(algebra: Any, tail: Tail) -> Element:
+    lengths = [n for n in (tail.length(), tail.complement().length()) if n is not None]
+    if lengths and min(lengths) * tail.term_bits() <= 64 * algebra.plain.budget:
+        with suppress(TooLargeError):
+            return _exact(algebra, tail)
+    return algebra.atoms.get(tail, Term(TAIL, tail))
+
+
+def _spell(write: Write, alpha: Real, beta: Real, gamma: Real, delta: Real, unit: Any) -> tree.Call:
+    size = write(gamma + delta - 1) if unit else tree.INFINITY
+    prior = tree.Call("beta", (write(alpha), write(beta)))
+    return tree.Call("cdf", (prior, write(gamma - unit), write(ZERO), write(ZERO), size))
+
+
+TAIL = Operation(
+    "tail",
+    exact=_exact,
+    ball=_ball,
+    mpmath=lambda floats, tail: float_tail(floats, *tail),
+    algebra=_algebraic,
+    spell=lambda write, tail: _spell(write, *tail),
+)
+
+
+def split_tail(alpha: Real, beta: Real, gamma: Real, delta: Real, unit: int) -> tuple[fmpq, Real]:
+    """`Tail.split` at any reals. With `unit` 0, γ may also lie outside (0, 1)."""
+    if not unit and isinstance(gamma, fmpq) and not 0 < gamma < 1:
+        return ONE if gamma > 0 else ZERO, ZERO
+    parameters = alpha, beta, gamma, delta
+    if all(type(x) is fmpq for x in parameters):
+        return Tail(*parameters, unit).split()  # type: ignore[arg-type]
+    if same(alpha, beta) and same(gamma, delta):
+        return ZERO, HALF
+    balance = alpha * delta - beta * gamma
+    with Precision(64):
+        if not variables(balance) and Balls(64).value(balance) < 0:
+            return ONE, -Term(REAL_TAIL, beta, alpha, delta, gamma, fmpq(unit))
+    return ZERO, Term(REAL_TAIL, *parameters, fmpq(unit))
+
+
+def tail_probability(alpha: Real, beta: Real, gamma: Real, delta: Real, unit: int | fmpq) -> Real:
+    whole, part = split_tail(alpha, beta, gamma, delta, int(unit))
+    return whole + part
+
+
+def incomplete_beta(a: Real, b: Real, x: Real) -> Real:
+    """Pr(Beta(a, b) <= x)."""
+    return tail_probability(a, b, x, 1 - x, 0)
+
+
+def _real_ball(balls: Balls, a: Element, b: Element, x: Element, rest: Element, unit: fmpq) -> arb:
+    """A tail falls with α and rises with β and with the point, so two corners bound it."""
+    if not (a > 0 and b > 0 and all(arb(y).is_finite() for y in (a, b, x, rest))):
+        return arb.nan()
+    if not unit and x <= 0:
+        return arb(0)
+    if not unit and rest < x:
+        return 1 - _real_ball(balls, b, a, rest, x, unit)
+    if not unit and abs(spread := arb(x) * (a + b + 1)) < arb((1, -balls.bits)):
+        # The series has ratios in (0, spread), and (1 - x)**b is within spread of 1.
+        a, b = arb(a), arb(b)
+        front = (a + b).lgamma() - (a + 1).lgamma() - b.lgamma()
+        if x > 0:
+            return (front + a * arb(x).log()).exp() * arb(1, 4 * spread)
+        return arb(0, (front + a * abs(arb(x)).upper().log()).exp() * 2)
+    corners = []
+    for low, high in ((0, 1), (1, 0)):
+        point = _ends(x)[low]
+        tail = tail_probability(
+            _ends(a)[high], _ends(b)[low], point, rest if unit else 1 - point, unit
+        )
+        corners.append(arb(balls.value(tail)))
+    return corners[0].union(corners[1])
+
+
+def _ends(x: Element) -> tuple[fmpq, fmpq]:
+    return (x, x) if isinstance(x, fmpq) else (x.lower().fmpq(), x.upper().fmpq())
+
+
+REAL_TAIL = Operation(
+    "real_tail", conventions=tail_probability, ball=_real_ball, mpmath=float_tail, spell=_spell
+)

@@ -45,6 +45,10 @@ class TermRatio:
             yield lower, last
             lower = last + 1
 
+    def along(self, ks: range) -> tuple[Iterable[int], Iterable[int]]:
+        """The numerators and the denominators of the ratio at each k."""
+        return _values(*self.top, ks), _values(*self.bottom, ks)
+
     def multiple(self, arithmetic: Any, first: int, last: int) -> Any:
         """t(first) + ... + t(last), over t(first), by binary splitting."""
         reach = max(abs(first), abs(last))
@@ -61,8 +65,7 @@ class TermRatio:
                 product = arithmetic.multiply(p1, p2) if stop < last else None
                 return product, arithmetic.add(s1, arithmetic.multiply(p1, s2))
             top, bottom, total = 1, 1, 0
-            tops, bottoms = _values(*self.top, start, stop), _values(*self.bottom, start, stop)
-            for above, below in zip(tops, bottoms, strict=True):
+            for above, below in zip(*self.along(range(start, stop)), strict=True):
                 top *= above
                 bottom *= below
                 total = total * below + top
@@ -72,10 +75,11 @@ class TermRatio:
         return arithmetic.add(ONE, split(first, last)[1])
 
 
-def _values(scale: int, factors: list[tuple[int, int]], start: int, stop: int) -> Iterable[int]:
-    line: Iterable[int] = repeat(scale, stop - start)
+def _values(scale: int, factors: list[tuple[int, int]], ks: range) -> Iterable[int]:
+    line: Iterable[int] = repeat(scale, len(ks))
     for slope, offset in factors:
-        line = map(mul, line, range(slope * start + offset, slope * stop + offset, slope))
+        ends = slope * ks.start + offset, slope * ks.stop + offset
+        line = map(mul, line, range(*ends, slope * ks.step))
     return line
 
 
@@ -122,8 +126,10 @@ def _gammas(term: Term) -> list[tuple[Real, int]]:
     match term.operation, term.arguments:
         case "gamma", [x]:
             return [(x, 1)]
-        case "rising", [x, k]:
+        case "rising" | "rf", [x, k]:
             return [(x + k, 1), (x, -1)]
+        case "beta", [a, b]:
+            return [(a, 1), (b, 1), (a + b, -1)]
         case "binomial", [x, k]:
             return [(x + 1, 1), (k + 1, -1), (x - k + 1, -1)]
         case "open_gamma_ratio", [count, *arguments]:

@@ -1,0 +1,1 @@
+"""Certified values of limits, infinite sums and products, and integrals."""

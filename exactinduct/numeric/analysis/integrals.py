@@ -1,0 +1,197 @@
+"""Integrals: Arb's quadrature where the integrand is tame, and expansions at its other ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cmp_to_key
+from itertools import pairwise
+
+from flint import acb, arb, fmpq
+
+from exactinduct import limits
+from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, brief
+from exactinduct.numeric.analysis.body import INDEX, Body, Path
+from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.continuation import Continuation
+from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.monomials import Frame
+from exactinduct.numeric.analysis.primitives import antiderivative, is_summable
+from exactinduct.numeric.analysis.rational_parts import RationalParts
+from exactinduct.numeric.analysis.rays import Enclosed, Ray
+from exactinduct.numeric.arithmetic.balls import Precision
+from exactinduct.numeric.deadline import check_time
+from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, postorder
+from exactinduct.numeric.roots import structure
+
+_BITS = 192
+_SAMPLES = 8
+_MOST_JUMPS = 300
+_FARTHEST = 1 << 1024
+
+
+class Integral(Enclosed):
+    """Over a < t < b, where None is an infinite end. If it need not converge at inf, it is the
+    constant term of the integrals up to x.
+    """
+
+    def __init__(
+        self, body: Body, a: Real | None, b: Real | None, must_converge: bool = True
+    ) -> None:
+        self.body, self.key, self.must_converge = body, (body.key, structure((a, b))), must_converge
+        self.middles: list[tuple[Real, Real]] = []
+        self.ends: list[tuple[End, int]] = []
+        with Precision(_BITS):
+            constants = Constants(_BITS)
+            integrand = Continuation(_BITS).compile(body.real)
+
+            def is_tame(point: Real) -> bool:
+                near = constants.ball(point) + arb(0, (1, -_BITS // 2))
+                return bool(integrand({INDEX: acb(near, near - near)}, True).is_finite())
+
+            inner = [t for t in _between(body.real, a, b, constants) if not is_tame(t)]
+            for t in inner:
+                constants.ball(body(t))
+            for left, right in pairwise([a, *inner, b]):
+                self._add_stretch(left, right, is_tame, constants)
+
+    def _add_stretch(
+        self,
+        left: Real | None,
+        right: Real | None,
+        is_tame: Callable[[Real], bool],
+        constants: Constants,
+    ) -> None:
+        # The two ends take at most 1/near of the stretch each.
+        near = 1
+        if left is not None and right is not None:
+            near = 1 << int(constants.floor(2 / constants.simplest(right - left))).bit_length()
+        cuts = []
+        for end, other, inward in ((left, right, ONE), (right, left, -ONE)):
+            if end is None:
+                far = 1 if other is None else max(1, int(constants.floor(other * -inward)) + 2)
+                self.ends.append((End(self.body, (-inward, 1, ZERO), self.must_converge), far))
+                cuts.append(-inward * far)
+            elif is_tame(end):
+                cuts.append(end)
+            else:
+                self.ends.append((End(self.body, (inward, -1, end)), near))
+                cuts.append(end + inward / near)
+        self.middles.append((cuts[0], cuts[1]))
+
+    def enclose(self, bits: int) -> arb:
+        total = scale = arb(0)
+        for left, right in self.middles:
+            total += quadrature(self.body, left, right, bits, scale)
+            scale = scale.max(abs(total)).upper()
+        return sum((end.total(first, bits, scale) for end, first in self.ends), total)
+
+
+class End(Ray):
+    """The integral along a path on which x tends to infinity as t tends to one end."""
+
+    growth = 4
+
+    def __init__(self, body: Body, path: Path, must_converge: bool = True) -> None:
+        self.body, self.path, self.key = body, path, (body.key, structure(path))
+
+        def judge(found: Sequence[Expansion], is_rough: bool) -> tuple[int, bool]:
+            f = self._weighted(found[0])
+            if must_converge and f.terms and not is_summable(f.terms[0][0]):
+                place = _name(path)
+                raise DomainError(f"the integral diverges at {place}")
+            return f.frame.length, bool(antiderivative(f).terms)
+
+        self.length, self.is_slow = body.in_the_limit(judge, path)
+
+    def _weighted(self, f: Expansion) -> Expansion:
+        return f.scaled(ONE, f.frame.x ** fmpq(self.path[1] - 1))
+
+    def primitive(self, frame: Frame) -> Expansion:
+        f, _ = self.body.along(self.path, frame)
+        if f is None:
+            raise TooCoarseError
+        return antiderivative(self._weighted(f))
+
+    def piece(self, first: int, stop: int, bits: int, scale: arb) -> arb:
+        slope, degree, offset = self.path
+        ends = [slope * fmpq(x) ** degree + offset for x in (first, stop)]
+        left, right = ends if slope * degree > 0 else ends[::-1]
+        with Precision(bits + stop.bit_length()):
+            return quadrature(self.body, left, right, bits + stop.bit_length(), scale)
+
+    def plan(self, first: int, bits: int) -> tuple[int, int, int]:
+        if self.is_slow:
+            return max(first, 1 << 12), first * _FARTHEST, self.length + bits // 14
+        return max(first, 4), first * _FARTHEST, self.length
+
+    def too_slow(self) -> ExactInductError:
+        return LimitError(f"the integral converges too slowly at {_name(self.path)}")
+
+
+def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> arb:
+    """Johansson's "Numerical integration in arbitrary-precision ball arithmetic" (2018)."""
+    continuation = Continuation(bits)
+    integrand = continuation.compile(body.real)
+    a, b = map(continuation.constants.ball, (left, right))
+    if not continuation.constants.sign(right - left):
+        return arb(0)
+    values = 0
+
+    def evaluate(t: acb, analytic: bool) -> acb:
+        nonlocal values
+        values += 1
+        if values > limits.INTEGRAND_VALUES:
+            raise LimitError(f"the integral needs over {limits.INTEGRAND_VALUES:,} values")
+        check_time()
+        return integrand({INDEX: t}, analytic)
+
+    for t in _samples(a, b, _SAMPLES):
+        size = abs(evaluate(acb(t), False)) * (b - a) / _SAMPLES
+        scale = scale.max(size) if size.is_finite() else scale
+    tolerance = arb((1, 16 - bits))
+    total = acb.integral(
+        evaluate,
+        a,
+        b,
+        rel_tol=tolerance,
+        abs_tol=(scale * tolerance).upper(),
+        eval_limit=2 * limits.INTEGRAND_VALUES,
+    ).real
+    if not total.is_finite():
+        for t in _samples(a, b, _SAMPLES**2):
+            continuation.constants.ball(body(t.fmpq()))
+        raise UndecidedError("cannot show that the integrand is defined and bounded in the range")
+    return total
+
+
+def _samples(a: arb, b: arb, count: int) -> Iterator[arb]:
+    points = ((a + (b - a) * j / count).mid() for j in range(1, count))
+    return (t for t in points if a < t < b)
+
+
+def _between(real: Real, a: Real | None, b: Real | None, constants: Constants) -> list[Real]:
+    """In order, the points inside the range where the integrand may be undefined or not smooth."""
+    points = RationalParts(INDEX).critical_points(real)
+    for term in (
+        postorder(real) if isinstance(real, Term) and a is not None and b is not None else ()
+    ):
+        if term.operation in ("floor", "ceiling", "gamma") and isinstance(
+            term.arguments[0], Linear
+        ):
+            slopes, offset = term.arguments[0].arguments
+            first, last = sorted(int(constants.floor(t * slopes[INDEX] + offset)) for t in (a, b))  # type: ignore[operator]
+            if last - first <= _MOST_JUMPS:
+                points += [(j - offset) / slopes[INDEX] for j in range(first, last + 1)]
+    inside = {
+        constants.simplest(t)
+        for t in points
+        if (a is None or constants.sign(t - a) > 0) and (b is None or constants.sign(b - t) > 0)
+    }
+    return sorted(inside, key=cmp_to_key(lambda s, t: constants.sign(s - t)))
+
+
+def _name(path: Path) -> str:
+    slope, degree, offset = path
+    if degree > 0:
+        return "inf" if slope > 0 else "-inf"
+    return brief(offset) if isinstance(offset, fmpq) else "an end of its range or a pole inside"

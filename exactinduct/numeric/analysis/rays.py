@@ -1,0 +1,107 @@
+"""A sum or an integral out to infinity: directly up to some point, and from there by expansion."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+
+from flint import arb
+
+from exactinduct import limits
+from exactinduct.errors import ExactInductError, UndecidedError
+from exactinduct.numeric.analysis.body import Keyed
+from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.monomials import Frame, TooEarlyError
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
+from exactinduct.numeric.deadline import check_time
+from exactinduct.numeric.operation import Operation
+
+_GUARD_BITS = 24
+# An expansion is sharper where it starts later, so it is made afresh after this many pieces.
+_PIECES_PER_EXPANSION = 5
+# Enough to tell `decide` that more precision is dear.
+COSTLY_STEPS = 1 << 17
+
+
+class Enclosed(Keyed, ABC):
+    @abstractmethod
+    def enclose(self, bits: int) -> arb:
+        """A ball that holds the value, good to about this many bits, under that precision."""
+
+
+def _ball(balls: Balls, value: Enclosed) -> arb:
+    balls.steps += COSTLY_STEPS
+    with Precision(balls.bits + _GUARD_BITS):
+        return value.enclose(balls.bits + _GUARD_BITS)
+
+
+def _no_mpmath(floats: object, value: Enclosed) -> None:
+    raise UndecidedError("mpmath only extrapolates infinite sums and improper integrals")
+
+
+ENCLOSED = Operation("enclosed", ball=_ball, mpmath=_no_mpmath)
+
+
+class Ray(Keyed, ABC):
+    """The total from x = a to b is F(b) - F(a), where F is `primitive` and has no constant term."""
+
+    # The factor by which x grows from one piece to the next.
+    growth: int
+
+    @abstractmethod
+    def primitive(self, frame: Frame) -> Expansion: ...
+
+    @abstractmethod
+    def piece(self, first: int, stop: int, bits: int, scale: arb) -> arb:
+        """The total from `first` to `stop`, to `bits` of itself or of `scale`."""
+
+    @abstractmethod
+    def plan(self, first: int, bits: int) -> tuple[int, int, int]:
+        """The x at which to try an expansion first, the last x in reach, and the length."""
+
+    @abstractmethod
+    def too_slow(self) -> ExactInductError: ...
+
+    def is_dearer(self, x: int, length: int) -> bool:
+        """Whether the piece from x on would cost more than a longer expansion."""
+        return False
+
+    def total(self, first: int, bits: int, scale: arb) -> arb:
+        """From `first` to infinity. If that diverges, it is the constant term of the totals."""
+        x, last, length = self.plan(first, bits)
+        total, tolerance = arb(0), arb((1, 16 - bits))
+        age = _PIECES_PER_EXPANSION
+        while x <= last and length <= limits.EXPANSION_TERMS:
+            check_time()
+            try:
+                if age == _PIECES_PER_EXPANSION:
+                    # A power of two serves for the many tails that a search asks for.
+                    primitive, age = _primitive(self, 1 << x.bit_length() - 1, length, bits), 0
+            except TooEarlyError:
+                x *= self.growth
+                continue
+            except TooCoarseError:
+                length *= 2
+                continue
+            total, first = total + self.piece(first, x, bits, scale.max(abs(total))), x
+            if not total.is_finite():
+                return total
+            rest, error = primitive.at(arb(x).log())
+            size = (abs(total) + abs(rest) + scale).upper()
+            if error <= size * tolerance or error <= total.rad():
+                return total - rest + arb(0, error)
+            age += 1
+            if 4 * len(primitive.terms) < length:
+                if primitive.at(arb(last).log())[1] > (size + error) * tolerance:
+                    break
+            elif self.is_dearer(x, length):
+                length, age = length * 3 // 2, _PIECES_PER_EXPANSION
+                continue
+            x *= self.growth
+        raise self.too_slow()
+
+
+@lru_cache(maxsize=32)
+def _primitive(ray: Ray, start: int, length: int, bits: int) -> Expansion:
+    return ray.primitive(Frame(arb(start).log().lower(), length, Constants(bits)))

@@ -1,0 +1,114 @@
+"""Infinite sums."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from flint import arb
+
+from exactinduct import limits
+from exactinduct.errors import DomainError, ExactInductError, LimitError
+from exactinduct.numeric.analysis.body import Body, residue_classes
+from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.monomials import Frame
+from exactinduct.numeric.analysis.primitives import antidifference, is_summable
+from exactinduct.numeric.analysis.rays import ENCLOSED, Enclosed, Ray
+from exactinduct.numeric.arithmetic.balls import Balls
+from exactinduct.numeric.graph import ONE, ZERO, Real, Term
+from exactinduct.numeric.sums import PRODUCT, SERIES
+
+
+class Series(Ray):
+    """The terms of a sum in blocks of one period, so that block x starts at index period * x."""
+
+    growth = 2
+
+    def __init__(self, body: Body, must_converge: bool = True) -> None:
+        self.body, self.key = body, body.key
+        self.period, self.length, self.is_slow, self.ends = _behaviour(body, must_converge)
+
+    def from_index(self, lower: int) -> Real:
+        """The sum from there on, or if it diverges, the constant term of the partial sums."""
+        first = -(-lower // self.period)
+        head = finite_sum(self.body, lower, first * self.period - 1)
+        return head + Term(ENCLOSED, _Tail(self, first))
+
+    def primitive(self, frame: Frame) -> Expansion:
+        block = Expansion(frame, [])
+        for path in residue_classes(self.period):
+            expansion, _ = self.body.along(path, frame)
+            if expansion is None:
+                raise TooCoarseError
+            block += expansion
+        return antidifference(block)
+
+    def piece(self, first: int, stop: int, bits: int, scale: arb) -> arb:
+        return arb(
+            Balls(bits).value(finite_sum(self.body, first * self.period, stop * self.period - 1))
+        )
+
+    def plan(self, first: int, bits: int) -> tuple[int, int, int]:
+        last = first + limits.SUM_TERMS // self.period
+        if self.is_slow:
+            return max(first, 2 * bits // self.period, 32), last, self.length + bits // 9
+        return max(first, 32 // self.period, 2), last, self.length
+
+    def is_dearer(self, x: int, length: int) -> bool:
+        return self.is_slow and x > min(2 * length**3, limits.SUM_TERMS // 2 // self.period)
+
+    def too_slow(self) -> ExactInductError:
+        return LimitError(f"the sum converges too slowly for {limits.SUM_TERMS:,} terms")
+
+
+class _Tail(Enclosed):
+    def __init__(self, series: Series, first: int) -> None:
+        self.series, self.first = series, first
+        # Where its conditions fail, a formula does not determine the terms.
+        self.key = (
+            (series.key, first) if series.body.holds_from(first * series.period) else object()
+        )
+
+    def enclose(self, bits: int) -> arb:
+        return self.series.total(self.first, bits, arb(0))
+
+
+def finite_sum(body: Body, lower: int, upper: int) -> Real:
+    return Term(SERIES, body, lower, upper) if lower <= upper else ZERO
+
+
+def finite_product(body: Body, lower: int, upper: int) -> Real:
+    return Term(PRODUCT, body, lower, upper) if lower <= upper else ONE
+
+
+class _Behaviour(NamedTuple):
+    period: int
+    # The length of expansion that was enough.
+    length: int
+    # Whether the terms fall only like a power.
+    is_slow: bool
+    # Whether they are 0 from some point on.
+    ends: bool
+
+
+@lru_cache(maxsize=32)
+def _behaviour(body: Body, must_converge: bool) -> _Behaviour:
+    return body.in_the_limit(partial(_judge, must_converge))
+
+
+def _judge(must_converge: bool, classes: Sequence[Expansion], is_rough: bool) -> _Behaviour:
+    frame = classes[0].frame
+    block = sum(classes[1:], classes[0]).tidy()
+    if must_converge:
+        if any(f.terms and frame.one <= f.terms[0][0] for f in classes):
+            raise DomainError("the sum diverges: its terms do not tend to 0")
+        if any(f.error and frame.one <= f.error[0] for f in classes):
+            raise TooCoarseError
+        if block.terms and not is_summable(block.terms[0][0]):
+            raise DomainError("the sum diverges: its terms fall too slowly")
+    is_slow = any(monomial.power_log for monomial, _ in block.bounds[:1])
+    if is_rough and is_slow:
+        raise TooCoarseError
+    antidifference(block)
+    return _Behaviour(len(classes), frame.length, is_slow, not any(f.bounds for f in classes))
