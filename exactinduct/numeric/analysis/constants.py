@@ -67,7 +67,8 @@ class Constants:
         if not (isinstance(form, Form) and form.bottom.is_one()):
             return functions.exp(self.simplest(real))
         atoms = form.atoms
-        powers, rest = [], ZERO
+        powers = []
+        rest: Real = ZERO
         for degrees, coefficient in monomials(form.top):
             logs = [i for i, t in enumerate(atoms.terms) if degrees[i] and t.operation == "log"]
             if len(logs) == 1 and degrees[logs[0]] == 1:

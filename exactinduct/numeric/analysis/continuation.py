@@ -59,7 +59,7 @@ _SMOOTH: dict[str, Callable[..., acb]] = {
     "harmonic": _harmonic,
 }
 # These are analytic away from their kinks and jumps.
-_PIECEWISE: dict[str, Callable[..., acb]] = {
+_PIECEWISE: dict[str, Any] = {
     "Abs": lambda analytic, x: x.real_abs(analytic),
     "floor": lambda analytic, x: x.real_floor(analytic),
     "ceiling": lambda analytic, x: x.real_ceil(analytic),

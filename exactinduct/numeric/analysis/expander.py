@@ -78,7 +78,9 @@ class Expander:
         expand = self.expand
         match operation, arguments:
             case "linear", [coefficients, constant]:
-                parts = [self.bindings[key].scaled(c) for key, c in coefficients.items()]
+                parts: list[Expansion] = [
+                    self.bindings[key].scaled(c) for key, c in coefficients.items()
+                ]
                 return sum(parts[1:], parts[0]) + constant
             case "given", [value, conditions]:
                 self.require(conditions)
@@ -175,7 +177,7 @@ class Expander:
         return growing, c if self.frame.constants.sign(c - whole) else whole
 
     def _is_multiple(self, growing: Expansion, modulus: int) -> bool:
-        """Whether it is visibly a multiple at each x. If it is in residue classes, they are noted."""
+        """Whether it is visibly a multiple at each x. Residue classes that would help are noted."""
         period = 1
         for monomial, c in growing.terms:
             power, logs = monomial.power_log or (HALF, ONE)

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from math import factorial
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.numeric import functions
@@ -169,7 +170,8 @@ class Expansion:
             powers.append(powers[-1] * top)
         count = len(powers) - 1
         if len(self.terms) == 1 and not self.error:
-            c, scale, terms = self.terms[0][1], ONE, []
+            c, terms = self.terms[0][1], []
+            scale: Real = ONE
             for j in range(count):
                 terms.append((powers[j], coefficient(j) * scale))
                 scale = scale * c
@@ -183,7 +185,7 @@ class Expansion:
     def exp(self) -> Expansion:
         growing, constant, small = self.parts()
         series = small.into(
-            lambda j: fmpq(1, fmpz.fac_ui(j)), lambda n: small.reach().exp() / arb.fac_ui(n)
+            lambda j: fmpq(1, factorial(j)), lambda n: small.reach().exp() / arb.fac_ui(n)
         )
         monomial = self.frame.monomial((_as_basis(m), c) for m, c in growing.terms)
         return series.scaled(self.frame.constants.exp(constant), monomial)
@@ -232,7 +234,8 @@ class Expansion:
         frame, log = inner.frame, inner.log()
 
         def composed(monomial: Monomial) -> Expansion:
-            exponent, logs = Expansion(frame, []), ZERO
+            exponent = Expansion(frame, [])
+            logs: Real = ZERO
             for (a, b), c in monomial.exponents:
                 if a or b:
                     exponent += (inner**a * log**b).scaled(c)

@@ -29,7 +29,7 @@ Signs = Callable[[Real], set[int]]
 
 
 class Choice:
-    """A Piecewise. Each of its parts is read when it is first needed, as only then need it exist."""
+    """A Piecewise. Each part is read when it is first needed, as only then need it exist."""
 
     def __init__(self, reader: Any, node: tree.Piecewise) -> None:
         self.node, self._number = node, cache(reader.number)
@@ -72,7 +72,7 @@ class Choice:
 
 class Binder(NamedTuple):
     kind: str
-    function: Callable[[Real], Real]
+    function: Callable[..., Real]
     ends: tuple[Real | float, ...]
     term: Term
 

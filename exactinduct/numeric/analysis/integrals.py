@@ -65,7 +65,7 @@ class Integral(Enclosed):
         near = 1
         if left is not None and right is not None:
             near = 1 << int(constants.floor(2 / constants.simplest(right - left))).bit_length()
-        cuts = []
+        cuts: list[Real] = []
         for end, other, inward in ((left, right, ONE), (right, left, -ONE)):
             if end is None:
                 far = 1 if other is None else max(1, int(constants.floor(other * -inward)) + 2)
@@ -179,7 +179,7 @@ def _between(real: Real, a: Real | None, b: Real | None, constants: Constants) -
             term.arguments[0], Linear
         ):
             slopes, offset = term.arguments[0].arguments
-            first, last = sorted(int(constants.floor(t * slopes[INDEX] + offset)) for t in (a, b))  # type: ignore[operator]
+            first, last = sorted(int(constants.floor(t * slopes[INDEX] + offset)) for t in (a, b))
             if last - first <= _MOST_JUMPS:
                 points += [(j - offset) / slopes[INDEX] for j in range(first, last + 1)]
     inside = {
@@ -187,7 +187,11 @@ def _between(real: Real, a: Real | None, b: Real | None, constants: Constants) -
         for t in points
         if (a is None or constants.sign(t - a) > 0) and (b is None or constants.sign(b - t) > 0)
     }
-    return sorted(inside, key=cmp_to_key(lambda s, t: constants.sign(s - t)))
+
+    def order(s: Real, t: Real) -> int:
+        return constants.sign(s - t)
+
+    return sorted(inside, key=cmp_to_key(order))
 
 
 def _name(path: Path) -> str:

@@ -122,7 +122,7 @@ def _defined_from(body: Body, lower: Real) -> list[Condition]:
 
 
 def _separated(binder: Binder) -> Iterator[tuple[Real, Body]]:
-    """Pairs whose products add up to the body: a factor without its index, and one with no other."""
+    """Pairs whose products total the body: a factor without its index, and one with no other."""
     key = binder.fresh_key()
     whole = binder.kind != "Integral"
     real = _with_closed_forms(binder.function, variable(key))

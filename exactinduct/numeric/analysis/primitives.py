@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import count
+from math import factorial
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactinduct.errors import UndecidedError
 from exactinduct.numeric.analysis.expansions import Bound, Expansion, TooCoarseError
 from exactinduct.numeric.analysis.monomials import Monomial, TooEarlyError
-from exactinduct.numeric.graph import ONE, ZERO, Real, is_integer
+from exactinduct.numeric.graph import ONE, ZERO, Real
 
 Terms = list[tuple[Monomial, Real]]
 
@@ -34,7 +35,7 @@ def antidifference(f: Expansion) -> Expansion:
     for order in count(2, 2):
         if not smooth:
             break
-        weight = fmpq.bernoulli(order) / fmpz.fac_ui(order)
+        weight = fmpq.bernoulli(order) / factorial(order)
         smooth = _differentiated(smooth)
         terms += [(m, c * weight) for m, c in smooth]
         # The remainder is at most the weight times the integral of this derivative's size.
@@ -52,9 +53,8 @@ def _separated(f: Expansion) -> tuple[Terms, list[Bound]]:
     smooth, rough = [], f.errors
     for monomial, c in f.tidy().terms:
         power, logs = monomial.power_log or (None, None)
-        if (power == -ONE and logs != -ONE) or (
-            logs is not None and is_integer(logs) and logs >= ZERO
-        ):
+        is_natural = isinstance(logs, fmpq) and logs.q == 1 and logs >= 0
+        if is_natural or (power == -ONE and logs != -ONE):
             smooth.append((monomial, c))
         elif is_summable(monomial):
             rough.append((monomial, abs(f.frame.constants.ball(c))))

@@ -58,7 +58,10 @@ def _algebraic(algebra: Any, value: tuple[Real], *written: Any) -> Element:
 def _spell(
     write: Write, value: tuple[Real], summand: Summand, ends: Sequence[End]
 ) -> tree.Expression:
-    infinite = {inf: tree.INFINITY, -inf: tree.Negative(tree.INFINITY)}
+    infinite: dict[float, tree.Expression] = {
+        inf: tree.INFINITY,
+        -inf: tree.Negative(tree.INFINITY),
+    }
     return summand.spelled(
         write, *(infinite[x] if isinstance(x, float) else write(x) for x in ends)
     )

@@ -1,4 +1,4 @@
-"""Tails in mpmath, by series that the certified route does not use, so that each checks the other."""
+"""Tails in mpmath, by methods of its own, so that it and the certified route check each other."""
 
 from collections.abc import Iterator
 from itertools import count, islice

@@ -210,7 +210,7 @@ def incomplete_beta(a: Real, b: Real, x: Real) -> Real:
     return tail_probability(a, b, x, 1 - x, 0)
 
 
-def _real_ball(balls: Balls, a: Element, b: Element, x: Element, rest: Element, unit: fmpq) -> arb:
+def _real_ball(balls: Balls, a: Element, b: Element, x: Element, rest: Element, unit: fmpq) -> Any:
     """A tail falls with α and rises with β and with the point, so two corners bound it."""
     if not (a > 0 and b > 0 and all(arb(y).is_finite() for y in (a, b, x, rest))):
         return arb.nan()
