@@ -9,6 +9,7 @@ from .errors import (
     UndecidedError as UndecidedError,
 )
 from .evaluation.evaluate import evaluate as evaluate, read_prior as read_prior
+from .language.notation import from_latex as from_latex
 from .models.binary.approximations import (
     limit_law as limit_law,
     root_law as root_law,

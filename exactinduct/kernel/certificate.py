@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hint
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError, LimitError
 from exactinduct.kernel import rules, steps
+from exactinduct.kernel.analysis import steps as analysis
 from exactinduct.kernel.rules import Body, Fact, Goal, Inference, Lemma, Name, Premise, Theorem
 from exactinduct.kernel.scope import GENERIC, INTEGER, REAL
 from exactinduct.kernel.signs import RELATIONS, Signs
@@ -22,7 +23,7 @@ from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.signatures import Signature
 
 FORMAT, VERSION = "exactinduct certificate", 1
-RULES = {step.rule: step for step in steps.STEPS}
+RULES = {step.rule: step for step in (*steps.STEPS, *analysis.STEPS)}
 _FUNCTIONS = {name: (Signature.of_reals(name, "x"),) for name in ("rgamma", "whole", "real")}
 _T = TypeVar("_T")
 

@@ -28,6 +28,7 @@ from exactinduct.kernel.terms import (
 )
 
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47)
+_FARTHEST_SHIFT = 20
 # Factors with whole exponents, in a fixed order.
 _Monomial = tuple[tuple[Term, int], ...]
 
@@ -71,7 +72,31 @@ def reduce_power(scope: Knowledge, base: Term, exponent: Term) -> Term:
 def reduce_log(scope: Knowledge, x: Term) -> Term:
     """The logarithm of a product of positive factors is the sum of theirs."""
     pieces = _signed_pieces(scope, x, False) if x != ZERO else [(x, ONE)]
-    return add(*(c * (ONE if piece == E else Apply("log", piece)) for piece, c in pieces))
+    return add(*(c * _simple_log(scope, piece) for piece, c in pieces))
+
+
+def multiplied_out(scope: Knowledge, term: Term) -> Term:
+    """An equal sum of monomials, in a fixed order."""
+    pairs = _monomials(scope, term).items()
+    products = [multiply(number(c), *(f**count for f, count in own)) for own, c in pairs]
+    return add(*sorted(products, key=order))
+
+
+def _simple_log(scope: Knowledge, piece: Term) -> Term:
+    """log(gamma(x)) = log(x - 1) + log(gamma(x - 1)), so that nearby ones share an atom."""
+    if piece.head in ("gamma", "rgamma") and isinstance(x := piece.arguments[0], Linear):
+        low = scope.region.least(x) if scope.generic.isdisjoint(x.free) else None
+        if (
+            low
+            and low[0] <= _FARTHEST_SHIFT
+            and scope.holds(x - 1, POSITIVE)
+            and not scope.is_empty()
+        ):
+            below = reduce_log(scope, x - 1) + _simple_log(scope, Apply("gamma", x - 1))
+            return below if piece.head == "gamma" else -below
+        if piece.head == "rgamma" and scope.holds(x, POSITIVE):
+            return -Apply("log", Apply("gamma", x))
+    return ONE if piece == E else Apply("log", piece)
 
 
 def _simple_power(scope: Knowledge, piece: Term, monomial: _Monomial, c: Rational) -> Term:

@@ -144,16 +144,16 @@ class Reindex(Step):
 
 
 @dataclass(frozen=True)
-class Group(Step):
+class Blocks(Step):
     """From the goal with the terms taken `size` at a time. Their number is a multiple of that."""
 
-    rule = "group"
+    rule = "blocks"
     sum: Range
     size: int
 
     def apply(self, goal: Goal) -> Inference:
         total, size = self.sum, self.size
-        demand(0 < size <= limits.UNROLLED_TERMS, "a group has too few terms or too many")
+        demand(0 < size <= limits.UNROLLED_TERMS, "a block has too few terms or too many")
         groups = (total.upper - total.lower + 1) / size
         goal.scope.require_whole(total.lower, total.upper, groups)
         first = total.lower + variable(total.index) * size
@@ -280,4 +280,4 @@ def _exchanging(step: Step, goal: Goal, old: Term, new: Term) -> Inference:
     return Inference(step, goal, goal._replace(term=replace(goal.term, old, new)))
 
 
-STEPS = (Cases, Fix, Quotient, Split, Reindex, Group, Exchange, Termwise, Have, Cite)
+STEPS = (Cases, Fix, Quotient, Split, Reindex, Blocks, Exchange, Termwise, Have, Cite)

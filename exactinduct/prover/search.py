@@ -41,9 +41,13 @@ def _is_closed(goal: Goal) -> bool:
 
 
 class Search:
-    """One search, with the lemmas that it has proved. `library` holds the user's own."""
+    """One search, with the lemmas that it has proved. `library` holds the user's own.
 
-    def __init__(self, deadline: float, library: Sequence[Theorem] = ()) -> None:
+    Without `generic`, no lemma has a generic variable.
+    """
+
+    def __init__(self, deadline: float, library: Sequence[Theorem] = (), generic: bool = True):
+        self.generic = generic
         self.budget = Budget(deadline, _SEARCH_WORK)
         self.library = list(library)
         self.depth = 0

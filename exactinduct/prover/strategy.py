@@ -22,8 +22,9 @@ from exactinduct.prover.core.polynomials import (
 from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
 from exactinduct.prover.core.shapes import heads
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
+from exactinduct.prover.tactics.arguments import normalise_arguments, sign_bases
 from exactinduct.prover.tactics.cases import enumerate_up_to
-from exactinduct.prover.tactics.closed_forms import close_sum, is_entangled
+from exactinduct.prover.tactics.closed_forms import close_general_sum, close_sum, is_entangled
 from exactinduct.prover.tactics.descent import descend, strengthen
 from exactinduct.prover.tactics.finite_products import close_product, induct_on_product
 from exactinduct.prover.tactics.generalise import generalise
@@ -35,7 +36,13 @@ from exactinduct.prover.tactics.inequalities import (
     square_roots,
 )
 from exactinduct.prover.tactics.library import use_conditions, use_library
-from exactinduct.prover.tactics.merging import bound_terms, complete_sum, exchange, merge
+from exactinduct.prover.tactics.merging import (
+    bound_terms,
+    complete_sum,
+    exchange,
+    merge,
+    telescope_together,
+)
 from exactinduct.prover.tactics.positivity import by_interval, by_polynomial
 from exactinduct.prover.tactics.unfolding import FOLDED, by_parity, unfold
 
@@ -98,10 +105,13 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield use_library
     if "Product" in present:
         yield from (close_product, induct_on_product)
+    if "Sum" in present:
+        yield close_general_sum
     count = len(sums_in(proof.scope.reduced(proof.term)))
-    yield settle_spikes
+    yield from (settle_spikes, normalise_arguments, sign_bases)
     if count > 1:
         yield merge
+        yield telescope_together
     if proof.goal.signs in (NEGATIVE, NONPOSITIVE):
         yield face_upward
         return

@@ -8,11 +8,18 @@ from enumeration import assert_right, mutated
 
 from exactinduct import prove
 from exactinduct.kernel import certificate
+from exactinduct.kernel.statement import Statement
 
 # Double sums whose inner sums have no closed form.
 OUT_OF_REACH = {"andrews-paule-double", "calkin-double"}
 PATIENCE = 120
 CASES = [*load("claims"), *(case | {"truth": True} for case in load("more-claims"))]
+
+
+def whole_names(case):
+    """In the samples, every variable that is not listed as real is whole."""
+    sorts = Statement(case["claim"], case["where"], case["real"], {}).sorts
+    return [name for name in sorts if name not in case["real"]]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
@@ -21,6 +28,7 @@ def test_claim(case):
         case["claim"],
         case["where"],
         case["real"],
+        integer=whole_names(case),
         timeout=PATIENCE if case["id"] not in OUT_OF_REACH else 2,
     )
     expected = "proved" if case["truth"] else "refuted"
@@ -55,7 +63,7 @@ def test_claim(case):
     ],
 )
 def test_constants_and_unusual_conditions(claim, where):
-    result = prove(claim, where, "x,y", timeout=PATIENCE)
+    result = prove(claim, where, timeout=PATIENCE)
     assert result.verdict == "proved", result.reason
 
 
@@ -65,7 +73,7 @@ def test_mutated_claims_get_no_wrong_verdict():
         texts = [case["claim"], case["where"]]
         place = generator.random() < 0.4
         texts[place] = mutated(texts[place], generator)
-        result = prove(*texts, case["real"], timeout=1)
+        result = prove(*texts, timeout=1)
         assert_right(result, count=12)
         verdicts.append(result.verdict)
     assert {"proved", "refuted", "undefined"} <= set(verdicts)

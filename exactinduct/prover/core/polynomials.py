@@ -13,6 +13,7 @@ from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONZERO, POSITIVE
 from exactinduct.kernel.syntax import to_fraction
 from exactinduct.kernel.terms import (
+    MINUS_ONE,
     ONE,
     ZERO,
     Apply,
@@ -58,14 +59,16 @@ def coefficients(polynomial: fmpq_mpoly, symbol: fmpq_mpoly) -> list[fmpq_mpoly]
     return found
 
 
-def by_atoms(polynomial: fmpq_mpoly, algebra: Algebra) -> Vector:
-    """The coefficient, a polynomial in the variables, of each product of atoms."""
+def by_atoms(polynomial: fmpq_mpoly, algebra: Algebra, constant: Collection[Term] = ()) -> Vector:
+    """The coefficient of each product of atoms: a polynomial in the variables and `constant`."""
     groups = {} if polynomial.is_zero() else {tuple[int, ...](): polynomial}
     for atom in algebra.atoms:
         groups = {
             (*monomial, degree): part
             for monomial, whole in groups.items()
-            for degree, part in enumerate(coefficients(whole, algebra.symbols[atom]))
+            for degree, part in enumerate(
+                [whole] if atom in constant else coefficients(whole, algebra.symbols[atom])
+            )
             if not part.is_zero()
         }
     return groups
@@ -79,12 +82,19 @@ def common_denominator(values: Iterable[Ratio]) -> fmpq_mpoly:
     return reduce(lambda a, b: a * (b / a.gcd(b)), (value.bottom for value in values))
 
 
-def as_vectors(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Vector]]:
-    """The terms over one denominator, as vectors with an entry for each product of atoms."""
+def as_vectors(
+    terms: Iterable[Term], scope: Scope, moving: Collection[str] | None = None
+) -> tuple[Algebra, list[Vector]]:
+    """The terms over one denominator, as vectors with an entry for each product of atoms.
+
+    Exponentials and logarithms that hold no `moving` variable count as coefficients.
+    """
     algebra, values = algebra_of(terms, scope)
+    plain = filter(_is_transcendental, algebra.atoms)
+    constant = [atom for atom in plain if moving is not None and atom.free.isdisjoint(moving)]
     below = common_denominator(values)
     tops = (algebra.lowered(value.top * (below / value.bottom)) for value in values)
-    return algebra, [by_atoms(top, algebra) for top in tops]
+    return algebra, [by_atoms(top, algebra, constant) for top in tops]
 
 
 def restricted(vectors: list[Vector], atoms: Collection[Term], algebra: Algebra) -> list[Vector]:
@@ -219,6 +229,13 @@ def factor_term(factor: fmpq_mpoly, algebra: Algebra, scope: Scope) -> Term:
         return expanded(factor, algebra)
     parts = addends(Ratio(factor, algebra.one), algebra)
     return add(*(factored(part, algebra, scope) for part in parts))
+
+
+def _is_transcendental(atom: Term) -> bool:
+    """Roots and signs are not, and their polynomial relations would be lost."""
+    if atom.head == "^":
+        return bool(atom.arguments[1].free) and atom.arguments[0] != MINUS_ONE and not atom.height
+    return atom.head in ("e", "log") and not atom.height
 
 
 def _normal(term: Term, scope: Scope) -> tuple[Term, Term]:

@@ -26,6 +26,7 @@ class Search(Protocol):
     """What a tactic may ask of the search that runs it. `prover/search.py` gives the meanings."""
 
     budget: Budget
+    generic: bool
     library: list[Theorem]
     rearranged: set[Term]
     memory: dict[object, Any]

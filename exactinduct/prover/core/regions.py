@@ -88,7 +88,9 @@ def narrowest(scope: Scope, names: Collection[str]) -> tuple[Linear, int] | None
     return min(found, key=lambda pair: pair[1], default=None)
 
 
-def project(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
+def project(
+    scope: Scope, names: Collection[str], every_fact: bool = False
+) -> tuple[Condition, ...]:
     """Conditions on the named variables alone that the scope implies, none of them redundant."""
     rows = inequalities(scope)
     for name in sorted(set(scope.sorts).difference(names)):
@@ -112,7 +114,7 @@ def project(scope: Scope, names: Collection[str]) -> tuple[Condition, ...]:
         for term, signs in scope.facts.items()
         if term.free
         and term.free.issubset(names)
-        and (not term.head or term.free <= scope.region.reals)
+        and (every_fact or not term.head or term.free <= scope.region.reals)
     ]
     return (*((form, NONNEGATIVE if closed else POSITIVE) for form, closed in rows), *gaps)
 
@@ -134,7 +136,11 @@ def distances(scope: Scope, point: Point) -> list[tuple[Rational, Linear]]:
 
 def sample(scope: Scope, random: Random, reach: int, start: Point | None = None) -> Point | None:
     """A point of the region that extends `start`, within about `reach` of its walls."""
-    point = {name: value for name, value in (start or {}).items() if name in scope.sorts}
+    point = {
+        name: value
+        for name, value in (start or {}).items()
+        if name in scope.sorts and (value.denominator == 1 or scope.sorts[name] != INTEGER)
+    }
     order = [name for name in scope.sorts if name not in point]
     random.shuffle(order)
     for name in (*sorted(order, key=lambda name: scope.sorts[name] != INTEGER), None):

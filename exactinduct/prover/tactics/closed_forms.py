@@ -24,6 +24,7 @@ from exactinduct.prover.core.polynomials import is_open, live_sums, tidied
 from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
 from exactinduct.prover.core.regions import distances
 from exactinduct.prover.output.display import with_rising_factorials
+from exactinduct.prover.summation.harmonic import by_partial_fractions
 from exactinduct.prover.summation.products import product_along
 from exactinduct.prover.summation.recurrences import (
     Direction,
@@ -33,6 +34,7 @@ from exactinduct.prover.summation.recurrences import (
     least_telescoper,
 )
 from exactinduct.prover.summation.summands import cut, opened, prepare, support_widths
+from exactinduct.prover.tactics.arguments import abstracted
 from exactinduct.prover.tactics.cases import eliminated
 from exactinduct.prover.tactics.generalise import widened
 from exactinduct.prover.tactics.induction import directions
@@ -71,6 +73,20 @@ def close_sum(search: Search, proof: Proof) -> Proof | None:
             failure = stuck
     if failure:
         raise StuckError(str(failure))
+    return None
+
+
+def close_general_sum(search: Search, proof: Proof) -> Proof | None:
+    """Close a sum for all values of its nonlinear arguments, and take the instance."""
+    for total in sums_in(proof.term):
+        general, wider, values = abstracted(total, proof.scope)
+        if values:
+            try:
+                return proof.cite(_proved_form(search, general, wider), values)
+            except UnsettledError as need:
+                if not (form := substitute(need.form, values)).head:
+                    raise
+                return proof.cases(form)
     return None
 
 
@@ -125,14 +141,16 @@ def _solve(may_walk: bool, search: Search, proof: Proof) -> Proof | None:
         return _assume(proof, total, Sum(simpler, name, total.lower, total.upper))
     if telescoper := least_telescoper(search, total, (), 0, scope):
         return _assume(proof, total, find_recurrence(total, (), telescoper, scope).boundary)
+    if (form := by_partial_fractions(total, scope)) is not None:
+        return _assume(proof, total, form)
     for width in support_widths(total, scope):
         if is_open(width, scope):
             raise UnsettledError(width)
     for direction, wall in directions(total, scope)[:_DIRECTIONS] if may_walk else ():
         if fall(wall, direction) == 1 and back(body, direction) != body:
             try:
-                if (form := _walk(search, total, direction, wall, scope)) is not None:
-                    return _assume(proof, total, form)
+                if (walked := _walk(search, total, direction, wall, scope)) is not None:
+                    return _assume(proof, total, walked)
             except StuckError:
                 continue
     return None

@@ -4,24 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from exactinduct.kernel.rules import Fact, Goal
-from exactinduct.kernel.scope import Scope
+from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
-from exactinduct.kernel.terms import ONE, ZERO, Linear, Term, constant_of, operands
+from exactinduct.kernel.terms import (
+    ONE,
+    ZERO,
+    Linear,
+    Term,
+    constant_of,
+    operands,
+    substitute,
+    variable,
+)
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.points import false_point, is_confirmed
 from exactinduct.prover.core.polynomials import (
     as_vectors,
     factored,
     is_open,
-    live_sums,
     quotient,
     restricted,
     tidied,
 )
 from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem
 from exactinduct.prover.core.regions import at, extent, is_integral, linear
+from exactinduct.prover.core.shapes import holds_sums
 from exactinduct.prover.summation.recurrences import Direction, back, moves
 from exactinduct.prover.tactics.induction import (
     NoRecurrenceError,
@@ -43,6 +53,12 @@ def descend(search: Search, proof: Proof) -> Proof | None:
         return None
     lemma = as_lemma(proof)
     scope = Scope(lemma.sorts, lemma.conditions, search.budget)
+    if lemma != (fuller := as_lemma(proof, True)) and false_point(
+        Goal(scope, *lemma.fact[:2]), _REACHES
+    ):
+        if (form := _meeting_point(proof.term, proof.scope)) is not None:
+            return proof.cases(form)
+        lemma, scope = fuller, Scope(fuller.sorts, fuller.conditions, search.budget)
     if not (candidates := directions(proof.term, scope)[:_DIRECTIONS]):
         return None
     failures = []
@@ -65,7 +81,7 @@ def descend(search: Search, proof: Proof) -> Proof | None:
 def strengthen(search: Search, proof: Proof) -> Proof | None:
     """A sum that only grows needs a stronger claim: keep back enough to pay for its tail."""
     scope, term = proof.scope, proof.term
-    if -1 in proof.goal.signs or not live_sums(term, scope):
+    if -1 in proof.goal.signs or not holds_sums(scope.reduced(term)):
         return None
     for direction, wall in directions(term, scope)[:1]:
         beyond = scope.given((wall - 1, NONNEGATIVE))
@@ -80,6 +96,17 @@ def strengthen(search: Search, proof: Proof) -> Proof | None:
             if (distance := _threshold(goals, wall)) is not None:
                 proof = proof.cases(wall - max(distance, 1))
                 return proof.have(Fact(term - reserve, NONNEGATIVE, ZERO), ONE)
+    return None
+
+
+def _meeting_point(term: Term, scope: Scope) -> Term | None:
+    """A difference of whole variables, of either sign, at whose zero the term is zero."""
+    names = sorted(name for name in term.free if scope.sorts[name] == INTEGER)
+    for first, second in combinations(names, 2):
+        form = variable(first) - variable(second)
+        there = substitute(term, {first: variable(second)})
+        if is_open(form, scope) and is_open(-form, scope) and scope.holds(there, NULL):
+            return form
     return None
 
 

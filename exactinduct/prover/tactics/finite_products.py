@@ -61,7 +61,7 @@ def product_theorem(
     if (form := closed_product(search, partial_product, wider)) is None:
         return None
     failure = None
-    for kinds in ((), (REAL,)):
+    for kinds in ((), (REAL,)) if search.generic else ((),):
         own = widened(partial_product * form * (product.upper + m), wider, kinds)
         lemma = Lemma(own.sorts, own.conditions, Fact(partial_product, NULL, form), bounds[0][0])
         try:

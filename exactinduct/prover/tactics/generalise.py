@@ -25,7 +25,7 @@ def widened(term: Term, scope: Scope, kinds: Collection[str]) -> Scope:
 def generalise(search: Search, proof: Proof) -> Proof | None:
     """First with every variable that can be generic, then with the real ones only."""
     failure, tried = None, [proof.scope.generic & proof.term.free]
-    for kinds in ((INTEGER, REAL), (REAL,)):
+    for kinds in ((INTEGER, REAL), (REAL,)) if search.generic else ():
         scope = widened(proof.term, proof.scope, kinds)
         if scope.generic in tried:
             continue

@@ -44,11 +44,11 @@ class NoRecurrenceError(StuckError):
     """A direction is of no use, at least with the order allowed."""
 
 
-def as_lemma(proof: Proof) -> Lemma:
+def as_lemma(proof: Proof, every_fact: bool = False) -> Lemma:
     """The goal as a lemma about only the variables that it mentions."""
     scope, term = proof.scope, proof.term
     sorts = {name: sort for name, sort in scope.sorts.items() if name in term.free}
-    return Lemma(sorts, project(scope, sorts), Fact(term, proof.goal.signs, ZERO))
+    return Lemma(sorts, project(scope, sorts, every_fact), Fact(term, proof.goal.signs, ZERO))
 
 
 def directions(term: Term, scope: Scope) -> list[tuple[Direction, Linear]]:
@@ -56,7 +56,8 @@ def directions(term: Term, scope: Scope) -> list[tuple[Direction, Linear]]:
 
     A good step meets few inequalities, shortens the sums, and moves few gamma functions.
     """
-    names = sorted(name for name in term.free if scope.sorts[name] == INTEGER)
+    held = frozenset[str]().union(*(fact.free for fact in scope.facts if fact.head))
+    names = sorted(name for name in term.free - held if scope.sorts[name] == INTEGER)
     faces = [form for form, _ in inequalities(scope) if is_integral(form, scope)]
     totals = live_sums(term, scope)
     widths = [width for total in totals for width in support_widths(total, scope)]
@@ -137,7 +138,7 @@ def _step(
         terms, recurrences = apply_recurrences(terms, direction, order, search, proof.scope)
         by_parts = any(recurrence.telescoper.remainder != ZERO for recurrence in recurrences)
         if (
-            multipliers := _dependency(terms, nested if by_parts else None, proof.scope)
+            multipliers := _dependency(terms, direction, nested if by_parts else None, proof.scope)
         ) is not None:
             for steps, multiplier in enumerate(multipliers, 1):
                 if multiplier != ZERO:
@@ -174,9 +175,11 @@ def _span(total: Sum, present: list[Sum], direction: Direction) -> int:
     return next((count for count in reach if back(total, direction, count) in present), 0)
 
 
-def _dependency(terms: list[Term], only: Collection[Sum] | None, scope: Scope) -> list[Term] | None:
-    """Rational multipliers that write the first term by the others, at least in `only`."""
-    algebra, vectors = as_vectors([*terms[1:], terms[0]], scope)
+def _dependency(
+    terms: list[Term], direction: Direction, only: Collection[Sum] | None, scope: Scope
+) -> list[Term] | None:
+    """Multipliers that write the first term by the others, at least in `only`."""
+    algebra, vectors = as_vectors([*terms[1:], terms[0]], scope, dict(direction))
     vectors = vectors if only is None else restricted(vectors, only, algebra)
     last = len(vectors) - 1
     for mix in dependencies(vectors, algebra):

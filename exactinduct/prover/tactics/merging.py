@@ -13,6 +13,7 @@ from exactinduct.kernel.steps import Reindex
 from exactinduct.kernel.terms import (
     ONE,
     ZERO,
+    Range,
     Sum,
     Term,
     add,
@@ -32,6 +33,7 @@ from exactinduct.prover.core.polynomials import (
 )
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import linear, offset, size, slope
+from exactinduct.prover.summation.recurrences import find_telescoper
 from exactinduct.prover.summation.summands import MARGIN, opened
 
 _MOST_SUMS = 6
@@ -50,9 +52,7 @@ def merge(_search: Search, proof: Proof) -> Proof | None:
             moved = [
                 Reindex(other, *move).result() for other, move in zip(others, moves, strict=True)
             ]
-            lower = max((total.lower for total in (first, *moved)), key=offset)
-            upper = min((total.upper for total in (first, *moved)), key=offset)
-            core = first.over(lower, upper)
+            core = _common_range((first, *moved))
             if moved == [first]:
                 return proof.reindex(others[0], *moves[0])
             bodies = [total.at(variable(name)) for total in (first, *moved)]
@@ -63,10 +63,35 @@ def merge(_search: Search, proof: Proof) -> Proof | None:
             for other, move, total in zip(others, moves, moved, strict=True):
                 proof = proof if total == other else proof.reindex(other, *move)
             for total in sorted({first, *moved}, key=lambda t: -linear(t.upper - t.lower).constant):
-                proof = proof.narrow(total, lower, upper)
+                proof = proof.narrow(total, core.lower, core.upper)
             if bodies[0] in bodies[1:]:
                 return proof
             return proof.termwise(core, name, list(zip(factors, bodies[1:], strict=True)))
+    return None
+
+
+def telescope_together(_search: Search, proof: Proof) -> Proof | None:
+    """Remove two sums over one range, if their terms, as the goal weighs them, telescope.
+
+    That orders two distributions by their tails.
+    """
+    scope = proof.scope
+    totals = live_sums(proof.term, scope)[:_MOST_SUMS]
+    weights = _weights(proof.term, totals, scope)
+    for first, other in combinations(totals, 2) if weights else ():
+        if not weights or any(
+            (a - b).free for a, b in zip(first.bounds, other.bounds, strict=True)
+        ):
+            continue
+        core = _common_range((first, other))
+        name, body, inner = opened(core, scope)
+        part = -weights[other] / weights[first], other.at(variable(name))
+        algebra, (value,) = algebra_of([body - part[0] * part[1]], inner)
+        gap = Sum(factored(value, algebra, inner), name, core.lower, core.upper)
+        if found := find_telescoper(gap, (), 0, scope):
+            for total in (first, other):
+                proof = proof.narrow(total, core.lower, core.upper)
+            return proof.termwise(core, name, [part], found.telescope)
     return None
 
 
@@ -129,6 +154,13 @@ def complete_sum(search: Search, proof: Proof) -> Proof | None:
                     Fact(total, NONPOSITIVE, whole), weights[total], partial(_cut, whole, total)
                 )
     return None
+
+
+def _common_range(totals: Sequence[Range]) -> Sum:
+    """The first sum, over the indices that all share. Their limits differ by constants."""
+    lower = max((total.lower for total in totals), key=offset)
+    upper = min((total.upper for total in totals), key=offset)
+    return Sum(totals[0].body, totals[0].index, lower, upper, totals[0].hint)
 
 
 def _cut(whole: Sum, part: Sum, proof: Proof) -> Proof:

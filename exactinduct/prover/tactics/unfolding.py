@@ -2,10 +2,11 @@
 
 from math import lcm
 
+from exactinduct.kernel.powers import multiplied_out
 from exactinduct.kernel.rules import Fact, Goal
 from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
-from exactinduct.kernel.steps import Group
+from exactinduct.kernel.steps import Blocks
 from exactinduct.kernel.terms import (
     MINUS_ONE,
     ONE,
@@ -15,12 +16,15 @@ from exactinduct.kernel.terms import (
     Sum,
     Term,
     binders_in,
+    constant_of,
+    operands,
     subterms,
     variable,
 )
+from exactinduct.prover.core.polynomials import is_open, tidied
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import is_integral, linear
-from exactinduct.prover.core.shapes import heads
+from exactinduct.prover.core.shapes import heads, is_rational
 from exactinduct.prover.summation.summands import cut, opened
 
 FOLDED = frozenset({"floor", "if"})
@@ -84,6 +88,9 @@ def _choice(proof: Proof, choice: Term) -> Proof:
         return proof.have(Fact(choice, NULL, value), "substitute", _closed)
     if isinstance(test := choice.arguments[0], Linear):
         raise UnsettledError(test)
+    for factor in operands(tidied(test, proof.scope), "*"):
+        for form in (form for form in (factor, -factor) if is_open(form, proof.scope)):
+            raise UnsettledError(form)
     return proof.cases(test)
 
 
@@ -94,6 +101,12 @@ def _floor(proof: Proof, floor: Term) -> Proof:
     if is_integral(x, scope):
         divisor = _period(linear(x))
         return by_remainder(proof, x * divisor, divisor)
+    if is_rational(x) and all(scope.sorts[name] == INTEGER for name in x.free):
+        if (written_out := multiplied_out(scope, x)) != x:
+            return proof.have(Fact(x, NULL, written_out), "substitute", _closed)
+        for scale, *factors in (operands(part, "*") for part in operands(x, "+")):
+            if (c := constant_of(scale)) and factors and all(map(scope.is_whole, factors)):
+                return by_remainder(proof, variable(min(factors[0].free)), c.denominator)
     proof, q = proof.quotient(x, 1)
     return proof if isinstance(x, Linear) else _with_linear_bounds(proof, x, q)
 
@@ -145,7 +158,7 @@ def _by_period(proof: Proof, total: Range, name: str, x: Term) -> Proof:
         return by_remainder(proof, count, period)
     if rest := count.constant % period:
         return proof.split(total, total.upper - rest)
-    return proof.then(Group(total, period))
+    return proof.then(Blocks(total, period))
 
 
 def _period(form: Linear) -> int:
