@@ -21,7 +21,7 @@ from exactinduct.kernel.terms import (
 )
 from exactinduct.kernel.work import UnprovedError
 
-_SHORT_PRODUCT = 6
+SHORT_PRODUCT = 6
 
 
 def require_regular(scope: Knowledge, x: Term) -> None:
@@ -49,8 +49,8 @@ def reduce_binomial(scope: Knowledge, x: Term, k: Term) -> Term:
     """For whole k, also binomial(x, k) = (-1)**k * binomial(k - x - 1, k)."""
     if scope.is_whole(k) and scope.holds(k, NEGATIVE):
         return ZERO
-    if not isinstance(count := constant_of(k), int) or count > _SHORT_PRODUCT:
-        for top, sign in _both_ways(x, k - x - 1, k, scope):
+    if not isinstance(count := constant_of(k), int) or count > SHORT_PRODUCT:
+        for top, sign in both_ways(x, k - x - 1, k, scope):
             if scope.is_regular(top + 1):
                 below = Apply("rgamma", k + 1), Apply("rgamma", top - k + 1)
                 return scope.reduced(multiply(sign, Apply("gamma", top + 1), *below))
@@ -65,13 +65,13 @@ def reduce_rising(scope: Knowledge, x: Term, k: Term) -> Term:
         scope.budget.spend(abs(count))
         product = multiply(*(x + step for step in range(min(count, 0), max(count, 0))))
         return product if count >= 0 else ONE / product
-    for start, sign in _both_ways(x, -x - k + 1, k, scope):
+    for start, sign in both_ways(x, -x - k + 1, k, scope):
         if scope.is_regular(start + k):
             return scope.reduced(multiply(sign, Apply("gamma", start + k), Apply("rgamma", start)))
     return Apply("rf", x, k)
 
 
-def _both_ways(x: Term, mirror: Term, k: Term, scope: Knowledge) -> list[tuple[Term, Term]]:
+def both_ways(x: Term, mirror: Term, k: Term, scope: Knowledge) -> list[tuple[Term, Term]]:
     """Either order is sound. This one lets an argument meet its mirror image."""
     if not scope.is_whole(k):
         return [(x, ONE)]

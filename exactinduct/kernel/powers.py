@@ -63,21 +63,21 @@ def reduce_power(scope: Knowledge, base: Term, exponent: Term) -> Term:
     return multiply(
         *(
             _simple_power(scope, piece, monomial, c)
-            for piece, multiple in _signed_pieces(scope, base, whole)
-            for monomial, c in _monomials(scope, exponent * multiple).items()
+            for piece, multiple in signed_pieces(scope, base, whole)
+            for monomial, c in monomials(scope, exponent * multiple).items()
         )
     )
 
 
 def reduce_log(scope: Knowledge, x: Term) -> Term:
     """The logarithm of a product of positive factors is the sum of theirs."""
-    pieces = _signed_pieces(scope, x, False) if x != ZERO else [(x, ONE)]
+    pieces = signed_pieces(scope, x, False) if x != ZERO else [(x, ONE)]
     return add(*(c * _simple_log(scope, piece) for piece, c in pieces))
 
 
 def multiplied_out(scope: Knowledge, term: Term) -> Term:
     """An equal sum of monomials, in a fixed order."""
-    pairs = _monomials(scope, term).items()
+    pairs = monomials(scope, term).items()
     products = [multiply(number(c), *(f**count for f, count in own)) for own, c in pairs]
     return add(*sorted(products, key=order))
 
@@ -111,14 +111,14 @@ def _simple_power(scope: Knowledge, piece: Term, monomial: _Monomial, c: Rationa
     return multiply(*(part**count for part, count in ((piece, outside), (atom, top)) if count))
 
 
-def _monomials(scope: Knowledge, term: Term) -> dict[_Monomial, Rational]:
+def monomials(scope: Knowledge, term: Term) -> dict[_Monomial, Rational]:
     """A defined term, multiplied out. A factor with a negative exponent is not 0, so it cancels."""
     if isinstance(term, Linear):
         found: dict[_Monomial, Rational] = {(): term.constant} if term.constant else {}
         return found | {((variable(name), 1),): c for name, c in term.coefficients.items()}
     count = whole_exponent(term)
     if count is not None and count < 0:
-        base = _monomials(scope, term.arguments[0])
+        base = monomials(scope, term.arguments[0])
         if len(base) != 1:
             return {((term.arguments[0], count),): 1}
         ((monomial, c),) = base.items()
@@ -130,7 +130,7 @@ def _monomials(scope: Knowledge, term: Term) -> dict[_Monomial, Rational]:
     parts = term.arguments if count is None else term.arguments[:1] * count
     total: dict[_Monomial, Rational] = {} if term.head == "+" else {(): 1}
     for part in parts:
-        found = _monomials(scope, part)
+        found = monomials(scope, part)
         scope.budget.spend(len(found) * len(total))
         if term.head == "+":
             pairs = [*total.items(), *found.items()]
@@ -148,7 +148,7 @@ def _times(first: _Monomial, second: _Monomial) -> _Monomial:
     return tuple(sorted((pair for pair in counts.items() if pair[1]), key=lambda p: order(p[0])))
 
 
-def _signed_pieces(scope: Knowledge, base: Term, whole: bool) -> list[tuple[Term, Term]]:
+def signed_pieces(scope: Knowledge, base: Term, whole: bool) -> list[tuple[Term, Term]]:
     """The base's pieces if each is positive, or nonzero with whole exponents; or else the base."""
     pieces = _pieces(scope, base)
     for piece, multiple in pieces:
