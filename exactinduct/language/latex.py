@@ -1,12 +1,15 @@
-"""Trees to LaTeX mathematics. It needs amsmath."""
+"""Writing LaTeX: formulas, which need amsmath, and numbers and words, which need no package."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.layout import visible
 from exactinduct.language.signatures import Kind
 from exactinduct.language.text import ATOM, POWER, PRODUCT, SUM, join_chains, precedence
+from exactinduct.language.tokens import LOOK_ALIKES
 from exactinduct.language.tree import Expression, Relation
 
 _GREEK_NAMES = (
@@ -20,9 +23,37 @@ _SYMBOLS |= {name: "\\" + name for name in ("varepsilon", "vartheta", "varphi", 
 _ACCENTS = ("hat", "bar", "tilde")
 # These end in a script or a sign, or would take a power into their argument.
 _OPEN_ENDED = ("factorial", "rf", "ff", "harmonic", "log")
-_SIGNS = {"_": r"\_", "|": r"\mid", "≤": r"\le", "≥": r"\ge", "θ": r"\theta", "*": r"\ast"} | {
-    sign: sign for sign in "<>[]'"
-}
+_SIGN_NAMES = (
+    "infty le ge ne approx sim pm times cdot div in to sum prod int surd propto equiv ell ldots "
+    "partial cap cup subset ll gg leftarrow varsigma varphi vartheta epsilon"
+)
+# Each sign that plain LaTeX has only in mathematics, and its command.
+SIGNS = {
+    sign: "\\" + name
+    for sign, name in zip("∞≤≥≠≈∼±×·÷∈→∑∏∫√∝≡ℓ…∂∩∪⊂≪≫←ςϕϑϵ", _SIGN_NAMES.split(), strict=True)
+} | {letter: "\\" + name for letter, name in GREEK.items()}
+SIGNS |= {sign: sign for sign in "<>|"} | {"−": "-", "′": "'", "ο": "o"}
+SIGNS |= {greek: rf"\mathrm{{{latin}}}" for greek, latin in LOOK_ALIKES.items() if latin != "o"}
+RAISED = dict(zip("0123456789+-n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", strict=True))
+LOWERED = dict(zip("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋", strict=True))
+SIGNS |= {sign: f"{{}}^{{{plain}}}" for plain, sign in RAISED.items()}
+SIGNS |= {sign: f"{{}}_{{{plain}}}" for plain, sign in LOWERED.items()}
+for _letter in "άέήίόύώΆΈΉΊΌΎΏϊϋ":
+    _base, _mark = unicodedata.normalize("NFD", _letter)
+    SIGNS[_letter] = ("\\ddot" if _mark == "\u0308" else "\\acute") + f"{{{SIGNS[_base]}}}"
+# LaTeX's default encoding lacks these, but every installation has T1.
+_IN_T1 = "ąĄęĘįĮųŲðÐþÞŋŊđĐ«»‹›„‚"
+_IN_TEXT = str.maketrans(
+    {sign: "\\" + sign for sign in "#$%&_{}"}
+    | {sign: "{" + sign + "}" for sign in "[]*`"}
+    | {sign: f"${command}$" for sign, command in SIGNS.items()}
+    | {letter: rf"{{\fontencoding{{T1}}\selectfont {letter}}}" for letter in _IN_T1}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", '"': "''"}
+)
+_BEYOND_PDFLATEX = re.compile("[^ -žȘ-ț–—‘’“”†‡•‰€™‹›„‚]|[ĦħĸĿŀŉŦŧ]")
+# MathJax reads no commands inside \text, so these stand outside it.
+_IN_MATHEMATICS = SIGNS | {sign: "\\" + sign for sign in "#$%&_{}"}
+_IN_MATHEMATICS |= {"|": r"\mid", "*": r"\ast", "\\": r"\backslash", "^": r"\hat{}", "~": r"\sim"}
 _RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 # #0 is the body, #1 the index, and the rest are the bounds.
 _BINDERS = {
@@ -39,6 +70,7 @@ _BINDERS = {
 
 
 def to_latex(node: Expression) -> str:
+    """`from_latex` reads it back."""
     match node:
         case tree.Number(value) if value.q != 1:
             return "-" * (value < 0) + rf"\frac{{{abs(value.p)}}}{{{value.q}}}"
@@ -82,19 +114,46 @@ def relations_to_latex(relations: Iterable[Relation]) -> str:
     return r",\quad ".join(join_chains(relations, to_latex, _RELATIONS))
 
 
-def number_to_latex(text: str) -> str:
-    """A printed number, such as -1/3 or 1.5E-7."""
-    text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text) if "/" in text else text
-    mantissa, _, exponent = text.partition("E")
-    return mantissa + (rf" \times 10^{{{exponent.lstrip('+')}}}" if exponent else "")
+def number_to_latex(text: str, *, is_stacked: bool = True) -> str:
+    r"""A printed number, such as -1/3, 95% or 1.5E-7, for use in mathematics.
+
+    >>> print(number_to_latex("1.5E-7"))
+    1.5 \times 10^{-7}
+    """
+    if is_stacked and "/" in text:
+        text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
+    mantissa, _, exponent = text.replace("%", r"\%").replace("inf", r"\infty").partition("E")
+    power = r" \times " * bool(mantissa) + f"10^{{{exponent.lstrip('+')}}}"
+    return mantissa + power * bool(exponent)
+
+
+def text_to_latex(text: str) -> str:
+    r"""Any text as a paragraph that prints it, and runs no command.
+
+    >>> print(text_to_latex("θ ≤ 5% & $x"))
+    $\theta$ $\le$ 5\% \& \$x
+    """
+    escaped = unicodedata.normalize("NFC", visible(text)).translate(_IN_TEXT)
+    return re.sub("-(?=-)", "-{}", re.sub(r"(?<!\\)\$\$", "{}", escaped))
+
+
+def beyond_pdflatex(latex: str) -> str:
+    """The characters that need LuaLaTeX or XeLaTeX, and a font that has them."""
+    return "".join(dict.fromkeys(_BEYOND_PDFLATEX.findall(latex.replace("\n", ""))))
 
 
 def words_to_latex(words: str) -> str:
-    """Plain words inside mathematics, in a form that LaTeX and MathJax both show as text."""
-    pieces = re.split(r"([^A-Za-z0-9 .,:;()/+=-])", words)
+    r"""Any text inside mathematics, in a form that LaTeX and MathJax both show as text.
+
+    >>> print(words_to_latex("Müller_2"))
+    \text{Müller}\_ \text{2}
+    """
+    runs = groupby(visible(words), _IN_MATHEMATICS.__contains__)
     return "".join(
-        _SIGNS.get(piece, "?") + " " if index % 2 else rf"\text{{{piece}}}" * bool(piece)
-        for index, piece in enumerate(pieces)
+        "".join(_IN_MATHEMATICS[sign] + " " for sign in run)
+        if is_sign
+        else rf"\text{{{''.join(run)}}}"
+        for is_sign, run in runs
     )
 
 

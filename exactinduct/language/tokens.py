@@ -12,7 +12,7 @@ _DIGITS = r"[0-9]+(?:_[0-9]+)*+"
 NUMBER = rf"(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]+)?(?: ?%)?"
 # Greek letters that cannot be told from Latin ones are left out.
 _LETTERS = "A-Za-zΓΔΘΛΞΠΣΦΨΩα-ξπ-ω"
-_LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
+LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
 NAME = rf"[{_LETTERS}][{_LETTERS}0-9_]*"
 _TOKEN = re.compile(
     rf"(?P<number>{NUMBER})|(?P<name>{NAME}|∞)"
@@ -35,7 +35,7 @@ _SPELLINGS = {
 _OPENING = {")": "(", "]": "["}
 _STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"} | {
     greek: f"; it is Greek, but looks like the Latin {latin}"
-    for greek, latin in _LOOK_ALIKES.items()
+    for greek, latin in LOOK_ALIKES.items()
 }
 _THOUSANDS = re.compile(r"[0-9]+(?:,[0-9]{3}(?![0-9]))+")
 

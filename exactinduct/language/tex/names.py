@@ -93,7 +93,9 @@ def _is_call(stem: str, function: str, token: Token, bracket: Token | None) -> b
     if function == "beta":
         return bool(bracket and split(bracket.inside, ",", ";")[1:])
     if stem == "psi":
-        holds_psi = bracket and any(part.text == r"\psi" for part in bracket.inside)
+        holds_psi = (
+            bracket and bracket.gap != "!" and any(part.text == r"\psi" for part in bracket.inside)
+        )
         return bool(bracket and not holds_psi and (bracket.gap != "," or _is_argument(bracket)))
     is_named = (stem == "Gamma" and not token.word) or (token.word[1:] and token.text != r"\mathit")
     return bool(is_named and (function in vocabulary.FUNCTIONS))
