@@ -60,7 +60,7 @@ def add_proof_options(parser: argparse.ArgumentParser) -> None:
 
 
 def proof_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    where = ", ".join(arguments.where).strip()
+    where = [text.strip() for text in arguments.where]
     return {"where": where} | {key: vars(arguments)[key] for key in ("real", "integer", "timeout")}
 
 
@@ -121,7 +121,8 @@ def _run_file(arguments: argparse.Namespace) -> int:
             )
             save(result, path)
         if not arguments.json:
-            summary = result.with_sorts("proved") if result.certificate else str(result)
+            proved = "\n".join([result.with_sorts("proved"), *result.reading()])
+            summary = proved if result.certificate else str(result)
             show(result, f"{name}: {summary}", {}, arguments)
     if arguments.json:
         rows = [

@@ -20,6 +20,7 @@ from exactinduct.language.tree import Relation
 from exactinduct.prover.claim import Claim, Names
 from exactinduct.prover.core.proof import Theorem
 from exactinduct.prover.decision import Decision, decide
+from exactinduct.prover.reading import read_claim
 from exactinduct.prover.refutation.candidates import region_of
 from exactinduct.prover.result import Result, Verdict
 
@@ -52,16 +53,6 @@ def prove(
     return Session().prove(read_claim(claim, where, real, integer, definitions), timeout)
 
 
-def read_claim(
-    claim: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
-) -> Claim:
-    if isinstance(claim, str) and isinstance(where, str):
-        return Claim(claim, where, real, integer, definitions)
-    from exactinduct.prover.from_sympy import claim_from_sympy
-
-    return claim_from_sympy(claim, where, real, integer, definitions)
-
-
 class Session:
     """Proves claims in turn, and can keep some as lemmas for the later ones."""
 
@@ -69,6 +60,9 @@ class Session:
         self.library: list[Theorem] = []
 
     def prove(self, claim: Claim, timeout: float, keep: bool = False) -> Result:
+        return replace(self._settle(claim, timeout, keep), was_rewritten=claim.was_rewritten)
+
+    def _settle(self, claim: Claim, timeout: float, keep: bool) -> Result:
         """Each reading makes more of the undeclared variables whole than the one before."""
         deadline, wider = deadline_after(timeout), list[Decision]()
         for whole, statement in readings(claim):

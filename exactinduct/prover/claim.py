@@ -18,7 +18,7 @@ class Claim:
     """`statement` takes as real every variable that is not declared or needed to be whole.
 
     `open` holds those that are real only for that reason, and `tops` the ones among them that
-    stand in the top of a binomial.
+    stand in the top of a binomial. `was_rewritten` says that the user wrote it in another form.
 
     >>> claim = Claim("binomial(m, k)*p**k >= 0", "a > 0", real="a")
     >>> claim.statement.reals, sorted(claim.open), sorted(claim.tops)
@@ -42,6 +42,7 @@ class Claim:
         needed = frozenset[str]().union(*map(whole_variables, relations))
         self.open = frozenset(self._written.sorts) - needed - self._real - self._integer
         self.tops = self.open and self.open & frozenset[str]().union(*map(_tops, relations))
+        self.was_rewritten = False
         self.statement = self.with_whole(frozenset())
 
     def with_whole(self, names: frozenset[str]) -> Statement:
@@ -62,11 +63,6 @@ def restated(
     where = ", ".join(filter(None, (statement.where.strip(" ,"), *conditions)))
     named = {**statement.definitions, **(definitions or {})}
     return Statement(text, where, statement.reals, named, statement.whole_indices)
-
-
-def chain_of(steps: Iterable[str]) -> str:
-    """The claim that some expressions are equal."""
-    return " == ".join(steps)
 
 
 def names_of(given: Names) -> list[str]:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError, located
 from exactinduct.kernel.statement import Statement
+from exactinduct.language.notation import is_latex
 from exactinduct.prover.api import Session
-from exactinduct.prover.claim import Claim, chain_of
+from exactinduct.prover.claim import Claim
 from exactinduct.prover.output.verify import bundled_folder
+from exactinduct.prover.reading import read_claim
 from exactinduct.prover.result import Result
 from exactinduct.prover.schema import CLAIM_KEYS, Record, read_toml
 from exactinduct.text_io import PathLike, read_text
@@ -56,13 +58,12 @@ def definitions_of(top: Record) -> dict[str, str]:
 
 def claim_of(record: Record, definitions: Mapping[str, str]) -> Claim:
     """What a [[claim]] or a [[lemma]] asks."""
-    text, steps = record.text("claim"), record.texts("steps")
-    if bool(steps) == bool(text.strip()):
+    text, where = (_one_line(record.text(key)) for key in ("claim", "where"))
+    steps = [_one_line(step) for step in record.texts("steps")]
+    if bool(steps) == bool(text):
         raise InputError("give either claim or steps")
-    text, where = (
-        " ".join(t.split()) for t in (text.strip() or chain_of(steps), record.text("where"))
-    )
-    return Claim(text, where, record.texts("real"), record.texts("integer"), definitions)
+    real, integer = record.texts("real"), record.texts("integer")
+    return read_claim(steps or text, where, real, integer, definitions)
 
 
 def prove_each(path: PathLike, timeout: float) -> Iterator[tuple[str, Result]]:
@@ -81,6 +82,11 @@ def prove_file(path: PathLike, timeout: float = limits.PROOF_SECONDS) -> dict[st
 def bundled_theorems() -> list[Entry]:
     """The statements of the theorems that ship with the package, named as `file/name`."""
     return [entry for entries in _groups(bundled_folder()) for entry in entries]
+
+
+def _one_line(text: str) -> str:
+    """In LaTeX, the end of a line also ends a comment."""
+    return text if is_latex(text) else " ".join(text.split())
 
 
 def _groups(path: Path) -> list[list[Entry]]:

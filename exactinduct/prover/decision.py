@@ -14,7 +14,7 @@ from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
 from exactinduct.prover.attempt import Attempt, attempt, certified
 from exactinduct.prover.core.proof import Point, Theorem
-from exactinduct.prover.output.explain import Outline
+from exactinduct.prover.explanation.outline import Outline
 from exactinduct.prover.refutation.counterexamples import Failure, Trial
 from exactinduct.prover.refutation.edges import edge
 from exactinduct.prover.result import Result, Verdict

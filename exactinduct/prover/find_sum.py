@@ -19,9 +19,8 @@ from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.terms import ZERO, Apply, Linear, Term, add, subterms, variable
 from exactinduct.kernel.work import OutOfTimeError
 from exactinduct.language import tree
-from exactinduct.language.parser import parse
 from exactinduct.language.text import relations_to_text, to_text
-from exactinduct.prover.api import deadline_after, only_whole, read_claim, readings
+from exactinduct.prover.api import deadline_after, only_whole, readings
 from exactinduct.prover.claim import Claim, Names, restated
 from exactinduct.prover.core.polynomials import (
     algebra_of,
@@ -35,6 +34,7 @@ from exactinduct.prover.core.proof import Proof, StuckError
 from exactinduct.prover.core.regions import is_integral, project
 from exactinduct.prover.decision import decide
 from exactinduct.prover.output.display import condition_of, public_tree, readable
+from exactinduct.prover.reading import read_expression
 from exactinduct.prover.result import Result, Verdict
 from exactinduct.prover.search import Search
 from exactinduct.prover.summation.recurrences import back
@@ -72,9 +72,12 @@ class Summation:
             return str(self.result)
         lines = [self.formula, *([f"where {self.definition}"] if self.definition else [])]
         proved = f"proved for {self.conditions}" if self.conditions else "proved"
-        return "\n".join([*lines, self.result.with_sorts(proved)])
+        return "\n".join([*lines, self.result.with_sorts(proved), *self.result.reading()])
 
     __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        return self.result._repr_latex_()
 
     def as_json(self) -> dict[str, Any]:
         own = {"kind": self.kind, "formula": self.formula, "conditions": self.conditions}
@@ -99,11 +102,13 @@ def find_sum(
     proved for n >= 0 (whole n)
     """
     deadline = deadline_after(timeout)
-    if isinstance(expression, str):
-        expression = to_text(_parsed(expression, definitions))
-    claim = read_claim([expression, "0"], where, real, integer, definitions)
-    given, last = claim.statement, deadline - timeout * _SPARE
-    text, reasons = given.claim.removesuffix(" == (0)")[1:-1], []
+    text, claim = read_expression(expression, where, real, integer, definitions)
+    found = _summation(text, claim, deadline, timeout * _SPARE)
+    return replace(found, result=replace(found.result, was_rewritten=claim.was_rewritten))
+
+
+def _summation(text: str, claim: Claim, deadline: float, spare: float) -> Summation:
+    given, last, reasons = claim.statement, deadline - spare, []
     for whole, statement in readings(claim):
         share = 1 if whole == claim.open else _WIDER
         found = _found(text, statement, monotonic() + (last - monotonic()) * share)
@@ -113,14 +118,10 @@ def find_sum(
             return found
         else:
             return _narrower(found, claim, whole, (deadline - monotonic()) / 2)
-    result = decide(restated(given, f"{text} == {text}"), timeout * _SPARE, glance=True).result
+    result = decide(restated(given, f"{text} == {text}"), spare, glance=True).result
     if result.verdict != Verdict.UNDEFINED:
         result = replace(Result.about(given, Verdict.UNDECIDED, reasons[0]), claim=text)
     return Summation(None, None, given.where, None, result)
-
-
-def _parsed(text: str, definitions: Mapping[str, str] | None) -> tree.Expression:
-    return parse(text, Statement("0 == 0", "", (), definitions or {}).functions)
 
 
 def _found(text: str, given: Statement, deadline: float) -> Summation | str:

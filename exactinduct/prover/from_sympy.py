@@ -1,8 +1,10 @@
-"""Claims given as SymPy objects, or as lists of steps."""
+"""What SymPy objects mean beyond their text: assumptions, and the direction of ranges."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+
+import sympy
 
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.evaluation.evaluate import to_tree
@@ -14,7 +16,7 @@ from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.prover.claim import Claim, Names, chain_of, names_of
+from exactinduct.prover.claim import Claim, Names, names_of
 from exactinduct.prover.refutation.candidates import as_linear, region_of
 
 # What a symbol's own assumptions say of its sign, strongest first.
@@ -33,21 +35,22 @@ _STATED = {"commutative": False, "imaginary": True, "prime": True, "odd": True, 
 _STATED |= {"irrational": True, "real": False, "rational": False, "integer": False}
 
 
-def claim_from_sympy(
-    claim: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
+def with_assumptions(
+    text: str,
+    where: str,
+    real: Names,
+    integer: Names,
+    definitions: Mapping[str, str],
+    foreign: Sequence[Any],
 ) -> Claim:
-    """SymPy has used the symbols' assumptions to build the expression, so each must be kept.
+    """SymPy has used the symbols' assumptions to build the `foreign` parts, so each must be kept.
 
     A sign joins the conditions, an integer is whole, and any other real is real.
     """
-    is_chain = isinstance(claim, list | tuple)
-    parts = [*(claim if is_chain else [claim]), *_conjuncts(where)]
-    foreign = [part for part in parts if hasattr(part, "free_symbols")]
-    text = chain_of(f"({_text(step)})" for step in claim) if is_chain else _relation(claim)
-    conditions = [_relation(part) for part in _conjuncts(where)]
+    conditions = [where]
     real, integer = names_of(real), names_of(integer)
     for symbol, is_free in _symbols(foreign):
-        name = _text(symbol)
+        name = to_text(to_tree(symbol))
         if symbol.is_integer:
             integer.append(name)
         elif symbol.is_real and name not in integer:
@@ -59,28 +62,24 @@ def claim_from_sympy(
     scope = region_of(found.statement, Budget())
     for part in foreign:
         for side in part.args if part.is_Relational else [part]:
-            _require_forward(_tree(side), scope)
+            _require_forward(to_tree(side), scope)
     return found
 
 
-def _symbols(expressions: list[Any]) -> Iterator[tuple[Any, bool]]:
+def _symbols(expressions: Sequence[Any]) -> Iterator[tuple[Any, bool]]:
     """The free symbols, and the indices of limits, whose sorts are not fixed as a sum's is."""
-    if not expressions:
-        return
-    import sympy
-
     free = set[Any]().union(*(part.free_symbols for part in expressions))
     indices = {limit.args[1] for part in expressions for limit in part.atoms(sympy.Limit)}
     seen: dict[str, Any] = {}
     for symbol in sorted({s for part in expressions for s in part.atoms(sympy.Symbol)}, key=str):
-        if seen.setdefault(name := _text(symbol), symbol) != symbol:
+        if seen.setdefault(name := to_text(to_tree(symbol)), symbol) != symbol:
             raise InputError(f"two different SymPy symbols are named {name}; use one for both")
         if symbol in free or symbol in indices:
-            _require_honoured(symbol, sympy)
+            _require_honoured(symbol)
             yield symbol, symbol in free
 
 
-def _require_honoured(symbol: Any, sympy: Any) -> None:
+def _require_honoured(symbol: Any) -> None:
     facts = symbol.assumptions0
     kept = {fact: True for fact in _HONOURED if facts.get(fact)}
     implied = sympy.Symbol("x", real=True, **kept).assumptions0
@@ -92,34 +91,6 @@ def _require_honoured(symbol: Any, sympy: Any) -> None:
         )
     if facts.get("complex") and not facts.get("real"):
         raise InputError(f"the symbol {symbol} is complex; a symbol may be real or an integer")
-
-
-def _conjuncts(where: Any) -> Iterator[Any]:
-    if isinstance(where, list | tuple) or type(where).__name__ == "And":
-        for part in getattr(where, "args", where):
-            yield from _conjuncts(part)
-    elif isinstance(where, str) or type(where).__name__ not in ("BooleanTrue", "NoneType"):
-        yield where
-
-
-def _relation(relation: Any) -> str:
-    if isinstance(relation, str):
-        return relation
-    if getattr(relation, "is_Relational", False):
-        return f"{_text(relation.lhs)} {relation.rel_op} {_text(relation.rhs)}"
-    if type(relation).__name__ in ("bool", "BooleanTrue", "BooleanFalse"):
-        raise InputError(
-            f"the comparison was already reduced to {relation}; write Eq(a, b, evaluate=False)"
-        )
-    raise InputError("a claim or a condition must be text or a SymPy relation such as Eq(a, b)")
-
-
-def _tree(expression: Any) -> Expression:
-    return to_tree(str(expression) if type(expression) is int else expression)
-
-
-def _text(expression: Any) -> str:
-    return expression if isinstance(expression, str) else to_text(_tree(expression))
 
 
 def _require_forward(node: Expression, scope: Scope) -> None:

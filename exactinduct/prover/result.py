@@ -8,8 +8,9 @@ from enum import StrEnum
 from typing import Any
 
 from exactinduct.kernel.statement import Statement
+from exactinduct.prover.explanation.lines import Line, as_display, as_latex, as_text
+from exactinduct.prover.explanation.outline import Outline
 from exactinduct.prover.output.certificate import certificate_text
-from exactinduct.prover.output.explain import Line, as_latex, as_text
 from exactinduct.prover.output.variables import sorts_in_words, variables_of
 
 
@@ -55,23 +56,31 @@ class Result:
     step: int | None = None
     steps: tuple[tuple[str, Verdict], ...] = ()
     certificate: Mapping[str, Any] | None = field(default=None, hash=False)
+    was_rewritten: bool = False
+    heading: Iterable[Line] = field(default=(), compare=False)
     outline: Iterable[Line] = field(default=(), compare=False)
 
     @classmethod
     def about(cls, statement: Statement, verdict: Verdict, reason: str, **fields: Any) -> Result:
         claim, where, sorts = statement.claim, statement.where, sorts_in_words(statement)
+        fields["heading"] = Outline(statement)
         return cls(claim, where, *variables_of(statement), sorts, verdict, reason, **fields)
 
     def with_sorts(self, line: str) -> str:
         return f"{line} ({self.sorts})" if self.sorts else line
 
+    def reading(self) -> list[str]:
+        """The line that shows what was made of LaTeX, or of another notation."""
+        where = f", for {self.where}" if self.where else ""
+        return [f"read as: {self.claim}{where}"] if self.was_rewritten else []
+
     def explain(self) -> str:
         """The proof in words, or the reason why there is none."""
-        return as_text(self.outline) if self.outline else str(self)
+        return as_text(self.outline or self._lines())
 
     def latex(self) -> str:
         """The same for an appendix. It needs amsmath."""
-        return as_latex(self.outline or (Line(0, line) for line in str(self).splitlines()))
+        return as_latex(self.outline or self._lines())
 
     def certificate_text(self) -> str | None:
         """The JSON that `exactinduct verify` reads."""
@@ -94,6 +103,12 @@ class Result:
         }
         return {key: value for key, value in fields.items() if value is not None}
 
+    def _lines(self) -> list[Line]:
+        return [Line(0, (line,)) for line in str(self).splitlines()]
+
+    def _repr_latex_(self) -> str:
+        return as_display([*self.heading, *self._lines()])
+
     def __bool__(self) -> bool:
         """So that `assert prove(...)` means what it seems to."""
         return self.verdict in (Verdict.PROVED, Verdict.COMPUTED)
@@ -102,6 +117,7 @@ class Result:
         lines = [self.with_sorts(f"{self.verdict}: {self.reason}")]
         lines += [f"  step {n} {v}: {text}" for n, (text, v) in enumerate(self.steps, 1)]
         notes = {"true for": self.holds_for, "evidence:": self.evidence}
-        return "\n".join(lines + [f"{start} {text}" for start, text in notes.items() if text])
+        lines += (f"{start} {text}" for start, text in notes.items() if text)
+        return "\n".join(lines + self.reading())
 
     __repr__ = __str__

@@ -9,9 +9,12 @@ def test_a_closed_form_with_its_certificate(cli, tmp_path):
 
 
 def test_a_recurrence_as_json(cli):
-    fields = cli("sum", "Sum(1/k, (k,1,n))", "--json").json()
+    fields = cli("sum", "Sum(factorial(k), (k,1,n))", "--json").json()
     assert (fields["kind"], fields["verdict"]) == ("recurrence", "proved")
-    assert (fields["formula"], fields["conditions"]) == ("S(n) - S(n - 1) == 1/n", "n >= 1")
+    assert (fields["formula"], fields["conditions"]) == (
+        "S(n) - S(n - 1) == factorial(n)",
+        "n >= 1",
+    )
 
 
 def test_nothing_found(cli):

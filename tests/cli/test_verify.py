@@ -76,4 +76,4 @@ def test_a_file_name_cannot_forge_a_line(cli, tmp_path, broad):
     (tmp_path / "b\nverified c.json").write_text("{}", "utf-8")
     lines = cli("verify", tmp_path).out.splitlines()
     assert [line.split()[0][:3] for line in lines] == ["ver", "Sum", "REJ", "1"]
-    assert all(map(str.isprintable, lines)) and r"a\n  1 == 2\x1b[8m\u202e" in lines[0]
+    assert all(map(str.isprintable, lines)) and r"1 == 2\x1b[8m\u202e" in lines[0]

@@ -1,8 +1,6 @@
 """Derivations, SymPy input, claims files, explanations, threads and time limits."""
 
 import pickle
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -37,7 +35,6 @@ def test_the_first_wrong_step_is_named_even_if_the_ends_agree():
     [
         ("quantile(uniform, 1/2, 0, 0, N) <= N", "N >= 0", "quantile"),
         ("n == n + 1", "n > 1, n < 2", "no point"),
-        ("Sum(k, (k,0,n**2)) >= 0", "n >= 0", "linear"),
     ],
 )
 def test_undecided_says_why(claim, where, words):
@@ -130,32 +127,22 @@ def test_a_bad_claims_file_names_its_fault(tmp_path, text, words):
         prove_file(tmp_path / "claims.toml")
 
 
-def test_the_explanation_has_every_part_of_the_proof():
-    text = prove("Sum(binomial(n,k)/(k+1), (k,0,n)) == (2**(n+1)-1)/(n+1)", "n >= 0").explain()
-    for part in (
-        "By induction on n",
-        "Base case n == 0",
-        "Telescoping term",
-        "Boundary",
-        "Recurrence",
-    ):
-        assert part in text
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_explanations_compile(tmp_path):
-    results = [
-        prove(SQUARES, "n >= 0"),
-        prove("Sum(rf(α,k_1)/factorial(k_1), (k_1,0,n)) == rf(α+1,n)/factorial(n)", "n >= 0", "α"),
-        prove("my_f(n+1) < my_f(n)", "n >= 0", definitions={"my_f(y)": "binomial(2*y,y)/4**y"}),
-        prove("law(uniform_law, n, N) <= 1", "1 <= n <= N"),
-        prove("a_b**2 > 0"),
-    ]
-    body = "\n\n".join(result.latex() for result in results)
-    document = (
-        rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}"
+def test_a_claim_in_latex_shows_what_was_read():
+    result = prove(r"\sum_{k=0}^n \binom{n}{k} = 2^n", r"$n \ge 0$")
+    plain = "Sum(binomial(n, k), (k, 0, n)) == 2**n"
+    assert (result.verdict, result.certificate["claim"], result.where) == (
+        "proved",
+        plain,
+        "n >= 0",
     )
-    (tmp_path / "proofs.tex").write_text(document, "utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "proofs.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stdout[-1000:]
+    assert str(result).endswith(f"read as: {plain}, for n >= 0")
+    assert "read as" not in str(prove(plain, "n >= 0"))
+
+
+def test_steps_and_definitions_may_be_latex(tmp_path):
+    (tmp_path / "c.toml").write_text(
+        "[definitions]\n'f(y)' = '\\frac{y^2 + y}{2}'\n"
+        "[[claim]]\nsteps = ['\\sum_{k=1}^n k', 'f(n)']\nwhere = '$n \\geq 0$'\n",
+        "utf-8",
+    )
+    assert prove_file(tmp_path / "c.toml")["claim-1"].verdict == "proved"

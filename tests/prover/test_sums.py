@@ -39,7 +39,7 @@ def test_closed_form(expression, where, formula, conditions):
 
 
 @pytest.mark.parametrize(
-    ("term", "order"), [("binomial(n,k)**3", 2), ("1/(k+1)", 1), ("binomial(k,n-k)", 2)]
+    ("term", "order"), [("binomial(n,k)**3", 2), ("factorial(k)", 1), ("binomial(k,n-k)", 2)]
 )
 def test_recurrence(term, order):
     found = find_sum(f"Sum({term}, (k,0,n))", "n >= 0", timeout=120)

@@ -8,6 +8,7 @@ from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.certificate import check, load
 from exactinduct.kernel.statement import Statement
+from exactinduct.language.layout import visible
 from exactinduct.prover.output.variables import sorts_in_words, variables_of
 from exactinduct.text_io import PathLike, read_text
 
@@ -25,12 +26,12 @@ class Verification(NamedTuple):
     def __str__(self) -> str:
         """The whole statement that was checked: its sorts and definitions are part of it."""
         if (statement := self.statement) is None:
-            return _visible(f"REJECTED {self.path}: {self.problem}")
+            return visible(f"REJECTED {self.path}: {self.problem}")
         where = statement.where.strip() and f"for {statement.where}"
         definitions = (f"{head} = {body}" for head, body in statement.definitions.items())
         parts = filter(None, (statement.claim, where, sorts_in_words(statement), *definitions))
         text = " ".join("; ".join(parts).split())
-        return f"verified {_visible(str(self.path))}\n  {_visible(text)}"
+        return f"verified {visible(str(self.path))}\n  {visible(text)}"
 
     def as_json(self) -> dict[str, Any]:
         if (statement := self.statement) is None:
@@ -72,8 +73,3 @@ def _files(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"{path}: the folder holds no certificates")
     return found
-
-
-def _visible(text: str) -> str:
-    """With escapes for what a terminal would obey or hide, so that no line can be forged."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

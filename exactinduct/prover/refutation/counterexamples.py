@@ -1,7 +1,7 @@
 """Try a claim at points: for a counterexample, for evidence, or at all of finitely many."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext as until, suppress
+from contextlib import suppress
 from itertools import chain
 from time import monotonic
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from exactinduct.kernel.terms import constant_of
 from exactinduct.kernel.work import Budget, OutOfTimeError
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
+from exactinduct.numeric.deadline import until
 from exactinduct.prover.core.proof import Point
 from exactinduct.prover.core.regions import at, samples, size
 from exactinduct.prover.refutation.candidates import as_linear, candidates, every_point, region_of

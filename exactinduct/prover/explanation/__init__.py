@@ -1,0 +1,1 @@
+"""Proofs in words, for people. Nothing here is trusted."""

@@ -1,0 +1,244 @@
+"""The course of a proof in words: its cases, its induction, and the lemmas that it cites."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from exactinduct.kernel.rules import Goal, Inference, Theorem
+from exactinduct.kernel.scope import GENERIC, Condition, Scope
+from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL
+from exactinduct.kernel.steps import Cases, Cite, Fix, Have
+from exactinduct.kernel.terms import ONE, ZERO, Linear, Term
+from exactinduct.kernel.work import Budget
+from exactinduct.language import tree
+from exactinduct.prover.core.regions import tightened
+from exactinduct.prover.explanation import rules, sums
+from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method, restated_by
+from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
+from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.summation.recurrences import Recurrence
+
+
+class Narrator:
+    def __init__(self, notation: Notation, lemmas: Lemmas) -> None:
+        self._notation, self._lemmas = notation, lemmas
+
+    def claim(self, goal: Goal, steps: Steps) -> Iterator[Line]:
+        """A lemma that is the claim itself is proved in its place."""
+        self._lemmas.own = None
+        if len(steps) == 1 and self._is_reduction(steps[0]) and _only_turns(steps[0]):
+            goal, steps = steps[0].premises[0].goal, steps[0].premises[0].steps or ()
+        if not (theorem := restated_by(goal.term, goal.signs, steps)):
+            yield from self._proof(goal, steps, 1)
+            return
+        scope = _scope_of(theorem := innermost(theorem))
+        given = (c for c in goal.scope.conditions if c[0].free <= scope.sorts.keys())
+        if not all(scope.holds(*condition) for condition in given):
+            where = self._notation.conditions(theorem.lemma.conditions, scope)
+            yield Line(1, ("We show it for ", where or "all values", "."))
+        yield from self._argument(theorem, scope)
+
+    def lemma(self, theorem: Theorem) -> Iterator[Line]:
+        """A lemma that serves only a special case or a divisor is stated, with its method."""
+        sorts, conditions, fact, _ = theorem.lemma
+        scope, title = _scope_of(theorem), f"Lemma {self._lemmas.numbers[theorem]}."
+        phrase = heading(sorts, self._notation.conditions(conditions, scope))
+        yield Line(0, phrase, self._notation.relation(fact, scope), title)
+        if theorem in self._lemmas.main or not method(theorem):
+            yield from self._argument(theorem, scope)
+        else:
+            words = f"This side result is shown{method(theorem)}; the certificate has the steps."
+            yield Line(1, (words,))
+
+    def _argument(self, theorem: Theorem, scope: Scope) -> Iterator[Line]:
+        sorts, _, fact, measure = theorem.lemma
+        self._lemmas.own = theorem
+        if generic := joined((tree.Variable(x),) for x in sorts if sorts[x] == GENERIC):
+            yield Line(1, ("By continuity, it is enough to take almost all ", *generic, "."))
+        if isinstance(measure, Linear) and measure.free:
+            on = self._notation.formula(measure - measure.constant, scope)
+            idea = "use induction on "
+            if method(theorem) == " by a recurrence" and fact.signs == NULL:
+                idea = "find one recurrence for both sides, which allows induction on "
+            yield Line(1, ("By induction on ", on, "."), idea=(idea, on))
+        goal = Goal(scope, fact.left - fact.right, fact.signs)
+        yield from self._proof(goal, theorem.steps or (), 1)
+
+    def _proof(self, goal: Goal, steps: Steps, depth: int) -> Iterator[Line]:
+        steps = [taken for taken in steps if not _is_silent(taken)]
+        left = steps[-1].after if steps else goal
+        runs = [(kind, list(run)) for kind, run in groupby(self._in_order(steps), self._kind)]
+        if steps and self._is_reduction(steps[-1]):
+            runs[-1][1].pop()
+            ending = self._reduction(steps[-1], depth)
+        elif runs and runs[-1][0] == "hypothesis" and goal.signs == NULL:
+            ending = self._by_hypothesis(runs.pop()[1], depth)
+        else:
+            ending = self._ending(left, steps, depth)
+        for kind, run in runs:
+            yield from self._run(kind, run, depth)
+        yield from ending
+
+    def _in_order(self, steps: Steps) -> list[Inference]:
+        """The hypothesis is subtracted first, but is easier to follow after the recurrences."""
+        last = max((n for n, t in enumerate(steps, 1) if self._kind(t) == "recurrence"), default=0)
+        return [*sorted(steps[:last], key=self._lemmas.is_hypothesis), *steps[last:]]
+
+    def _kind(self, taken: Inference) -> str:
+        if isinstance(taken.remark, Recurrence):
+            return "recurrence"
+        if self._lemmas.is_hypothesis(taken):
+            return "hypothesis"
+        if sums.is_rewriting(taken, self._lemmas):
+            return "rewriting"
+        return "cases" if isinstance(taken.step, Cases) else "other"
+
+    def _run(self, kind: str, run: Steps, depth: int) -> Iterator[Line]:
+        if kind == "cases":
+            yield from self._cases(run, depth)
+        elif kind == "rewriting":
+            yield from sums.rewriting(run, depth, self._notation, self._lemmas)
+        for taken in run if kind not in ("cases", "rewriting") else ():
+            if isinstance(taken.remark, Recurrence):
+                yield from sums.recurrence(taken.remark, taken.before.scope, depth, self._notation)
+            elif isinstance(taken.step, Cite):
+                yield self._citation(taken, taken.step, depth)
+            else:
+                yield from self._step(taken, depth)
+
+    def _step(self, taken: Inference, depth: int) -> Iterator[Line]:
+        premises = [step for premise in taken.premises for step in premise.steps or ()]
+        if isinstance(taken.step, Have) and taken.fact and taken.step.left is not None:
+            is_divisor = taken.fact.signs == NONZERO
+            if sums.is_routine(premises, self._lemmas, may_cite=True):
+                how = self._lemmas.named(premises, is_main=not is_divisor) or "algebra"
+                if is_divisor:
+                    yield Line(depth, (f"A divisor that occurs is not 0, by {how}.",))
+                else:
+                    fact = self._notation.relation(taken.fact, taken.after.scope)
+                    yield Line(depth, (f"By {how},",), fact)
+                return
+        yield from rules.told(taken, depth, self._notation)
+        for premise in taken.premises:
+            if not sums.is_routine(premise.steps, self._lemmas):
+                yield from self._proof(premise.goal, premise.steps or (), depth + 1)
+
+    def _cases(self, run: Steps, depth: int) -> Iterator[Line]:
+        """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
+        own = self._lemmas.own
+        title = "Base case" if own and own.lemma.measure != ZERO and depth == 1 else "Case"
+        folded, forms = {}, {}
+        for taken in run:
+            assert isinstance(taken.step, Cases)
+            (premise,), form = taken.premises, taken.step.form
+            forms[form - form.constant if isinstance(form, Linear) else form] = form
+            scope, steps = premise.goal.scope, premise.steps or ()
+            case = self._notation.conditions([_side(form, False, scope)], taken.before.scope)
+            is_edge = bool(steps) and isinstance(steps[0].step, Fix)
+            if sums.is_routine(steps, self._lemmas, may_cite=is_edge):
+                folded[premise] = (case,)
+            else:
+                yield Line(depth, (f"{title} ", case, "."))
+                yield from self._proof(premise.goal, steps, depth + 1)
+        if folded:
+            cited = self._lemmas.named([t for p in folded for t in p.steps or ()], is_main=False)
+            value = None if len(folded) > 1 else self._notation.common_value(*folded)
+            how = f": by {cited} and algebra" if cited else ": by algebra"
+            start = f"{title}s " if len(folded) > 1 else f"{title} "
+            end = (", both sides are ", value, ".") if value else (".",)
+            yield Line(depth, (start, *joined(folded.values()), how, *end))
+        if not (after := run[-1].after.scope).is_empty():
+            now = [_side(form, True, after) for form in forms.values()]
+            yield Line(depth, ("Now let ", self._notation.conditions(now, after), "."))
+
+    def _citation(self, taken: Inference, cite: Cite, depth: int) -> Line:
+        assert taken.fact
+        scope, name, idea = taken.before.scope, "the induction hypothesis", ""
+        if not self._lemmas.is_hypothesis(taken):
+            name = self._lemmas.named([taken], is_main=True)
+            idea = f"prove a lemma{method(innermost(cite.lemma))}"
+        instance = (name, ", with ", *self._values(cite, scope)) if cite.values else (name,)
+        if cite.use != "subtract":
+            shown = self._notation.relation(taken.fact, scope)
+            return Line(depth, ("By ", *instance, ","), shown, idea=(idea,))
+        if self._notation.simplest(taken.after.term, scope) == ZERO:
+            return Line(depth, ("This follows from ", *instance, "."), idea=(idea,))
+        return Line(depth, ("Subtract ", *self._times(cite, scope), *instance, "."), idea=(idea,))
+
+    def _by_hypothesis(self, run: Steps, depth: int) -> Iterator[Line]:
+        terms = (
+            (
+                *self._times(t.step, t.before.scope),
+                "its value with ",
+                *self._values(t.step, t.before.scope),
+            )
+            for t in run
+            if isinstance(t.step, Cite)
+        )
+        start = "So, by algebra, the difference of the two sides is "
+        end = ". That is 0 by the induction hypothesis."
+        yield Line(depth, (start, *joined(terms, ", plus "), end))
+
+    def _is_reduction(self, taken: Inference) -> bool:
+        """Whether the goal is only a multiple of the fact that this step sets out to show."""
+        if not isinstance(taken.step, Have) or taken.step.use != "subtract":
+            return False
+        return self._notation.simplest(taken.after.term, taken.after.scope) == ZERO
+
+    def _reduction(self, taken: Inference, depth: int) -> Iterator[Line]:
+        (premise,) = taken.premises
+        if not _only_turns(taken):
+            yield Line(depth, ("It is enough to show that",), self._notation.claim(premise.goal))
+        yield from self._proof(premise.goal, premise.steps or (), depth)
+
+    def _ending(self, goal: Goal, steps: Steps, depth: int) -> Iterator[Line]:
+        if not steps:
+            yield Line(depth, ("By algebra.",))
+        elif goal.scope.is_empty() or _is_the_goal(steps[-1]):
+            return
+        elif goal.signs == NULL:
+            yield Line(depth, ("The rest is algebra.",))
+        elif isinstance(last := steps[-1].step, Have) and last.left is None:
+            yield Line(depth, ("Its sign is plain from the conditions.",))
+        elif not isinstance(last, Cite) or self._notation.simplest(goal.term, goal.scope) != ZERO:
+            yield Line(depth, ("The inequality now follows by algebra.",))
+
+    def _times(self, cite: Cite, scope: Scope) -> Phrase:
+        return () if cite.times == ONE else (self._notation.formula(cite.times, scope), " times ")
+
+    def _values(self, cite: Cite, scope: Scope) -> Phrase:
+        formula = self._notation.formula
+        return joined(
+            (formula(v, scope), " for ", tree.Variable(x)) for x, v in cite.values.items()
+        )
+
+
+def _only_turns(taken: Inference) -> bool:
+    """Whether a step only writes a < b as b > a."""
+    return taken.premises[0].goal.term == -taken.before.term
+
+
+def _is_the_goal(taken: Inference) -> bool:
+    return taken.fact is not None and taken.fact.left - taken.fact.right == taken.before.term
+
+
+def _is_silent(taken: Inference) -> bool:
+    """A case's heading says what is fixed, and an empty case needs no word."""
+    if isinstance(taken.step, Cases):
+        return taken.premises[0].goal.scope.is_empty()
+    return isinstance(taken.step, Fix)
+
+
+def _side(form: Term, is_above: bool, scope: Scope) -> Condition:
+    """That a form is at least 0, or is below 0, in its plainest terms."""
+    if not isinstance(form, Linear) or not form.free:
+        return form, NONNEGATIVE if is_above else NEGATIVE
+    edge, is_closed = tightened(form if is_above else -form, is_above, scope)
+    if not is_closed:
+        return form, NEGATIVE
+    return edge, NULL if scope.holds(edge, NULL) else NONNEGATIVE
+
+
+def _scope_of(theorem: Theorem) -> Scope:
+    if theorem.steps:
+        return theorem.steps[0].before.scope
+    return Scope(theorem.lemma.sorts, theorem.lemma.conditions, Budget())

@@ -1,0 +1,124 @@
+"""The steps that get a line of their own, in words."""
+
+from collections.abc import Iterator
+
+from exactinduct.kernel.analysis.steps import (
+    LIMITS,
+    Classical,
+    Converge,
+    Decompose,
+    Group,
+    Interchange,
+    Monotone,
+    Substitute,
+)
+from exactinduct.kernel.analysis.theorems import TABLE
+from exactinduct.kernel.rules import Fact, Inference
+from exactinduct.kernel.signs import NONNEGATIVE, NULL
+from exactinduct.kernel.steps import Blocks, Exchange, Have, Quotient, Termwise
+from exactinduct.kernel.terms import ZERO, Binder, Term, subterms
+from exactinduct.language import tree
+from exactinduct.language.tree import Expression, Relation
+from exactinduct.prover.explanation.lines import Line
+from exactinduct.prover.explanation.notation import Notation
+
+_NOUNS = {"Series": "series", "Integral": "integral", "Sum": "sum", "Product": "product"}
+
+
+def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
+    scope, fact = taken.after.scope, taken.fact
+
+    def line(idea: str, *phrase: str | Expression) -> Line:
+        shown = fact and notation.relation(fact, scope, as_is=isinstance(fact.left, Binder))
+        return Line(depth, phrase, shown, idea=(idea,))
+
+    def body(term: Term) -> Expression:
+        return notation.formula(term, taken.premises[0].goal.scope)
+
+    def function(words: str, index: str, term: Term) -> tuple[Line, Expression]:
+        call = tree.Call(notation.letter("G"), (tree.Variable(index),))
+        return Line(depth, (words,), (Relation(call, "==", body(term)),)), call
+
+    match taken.step:
+        case Quotient(name, form, divisor):
+            value = notation.formula(form / divisor, taken.before.scope)
+            phrase = "Let ", tree.Variable(name), " be the whole part of ", value, "."
+            yield line("name a whole part", *phrase)
+        case Exchange(total, result):
+            fact = Fact(total, NULL, result)
+            yield line("exchange the order of summation", "In the other order,")
+        case Termwise(_, index, telescope=telescope) if telescope != ZERO:
+            yield function("Telescoping term:", index, telescope)[0]
+            yield line("telescope the sum", "Term by term, and adding up its differences,")
+        case Termwise(relation=signs):
+            yield line("" if signs == NULL else "compare the sums term by term", "Term by term,")
+        case Have(None, signs, right) if signs == NULL and right == ZERO:
+            yield Line(depth, ("The two sides are now equal.",))
+        case Have(None, signs, right) if signs == NULL:
+            words = "The difference of the two sides is now"
+            yield Line(depth, (words,), notation.formula(right, scope))
+        case Have():
+            yield line("", "We show that")
+        case Decompose(binder, index, primitive=primitive) if binder.head in LIMITS:
+            how = _expansion(primitive, index)
+            yield line(
+                f"find the limit from {how}", f"By {how}, for large ", tree.Variable(index), ","
+            )
+        case Decompose(binder, index, parts, primitive):
+            is_series = binder.head == "Series"
+            given, call = function(
+                "Telescoping term:" if is_series else "Primitive:", index, primitive
+            )
+            noun = (
+                "The term is the difference of "
+                if is_series
+                else "The integrand is the derivative of "
+            )
+            rest = ", plus what is left below" if parts else ""
+            idea = (
+                "telescope the series"
+                if is_series
+                else "integrate by parts"
+                if parts
+                else "find a primitive"
+            )
+            yield given
+            yield line(idea, noun, call, f"{rest}. From its limits at the two ends,")
+        case Blocks(_, size):
+            yield Line(depth, (f"Take the terms {size} at a time.",))
+        case Group(_, size):
+            yield line("", f"The terms tend to 0, so they may be taken {size} at a time:")
+        case Substitute(binder, index, value, bounds):
+            inner = scope.inside(Binder("Integral", value, index, bounds), index)
+            new = notation.formula(value, inner)
+            yield line("change the variable", "Putting ", new, " for the variable of integration,")
+        case Interchange(binder) if fact and fact.right.head == "Series":
+            yield line("", "By the definition of a series,")
+        case Interchange():
+            yield line("", "The inner sum is finite, so it may be taken outside:")
+        case Converge(binder, relation=signs):
+            words = f"This {_NOUNS[binder.head]} converges, by comparison with a power"
+            if signs == NULL:
+                yield Line(depth, (f"{words}:",), notation.formula(binder, scope))
+            else:
+                yield line("compare term by term", f"{words}, and has the sign of its terms:")
+        case Monotone(index, primitive, relation=signs):
+            given, call = function("Let", index, primitive)
+            trend = "increasing" if signs <= NONNEGATIVE else "decreasing"
+            trend = "constant" if signs == NULL else trend if 0 in signs else f"strictly {trend}"
+            yield given
+            idea = "compare a monotone function with its limit"
+            yield line(idea, "Then ", call, f" is {trend}. Comparing it at the two ends,")
+        case Classical(name):
+            title = name if "'s " in name else f"the {name}"
+            yield line(f"apply {title}", f"By {title} ({TABLE[name].source}),")
+        case step:
+            yield line("", f"By the rule {step.rule},")
+
+
+def _expansion(term: Term, index: str) -> str:
+    """What gives a term's leading behaviour."""
+    heads = {part.head for part in subterms(term) if index in part.free}
+    if heads & {"gamma", "rgamma", "binomial", "rf"}:
+        return "Stirling's formula"
+    return "the Euler-Maclaurin formula" if heads & {"harmonic", "digamma"} else "the leading terms"

@@ -1,0 +1,81 @@
+"""From a claim as the user gave it, in text, LaTeX, steps or SymPy, to a claim in plain text."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from exactinduct.errors import InputError
+from exactinduct.language.notation import Notation
+from exactinduct.language.parser import parse
+from exactinduct.language.text import to_text
+from exactinduct.prover.claim import Claim, Names
+
+
+def read_claim(
+    claim: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
+) -> Claim:
+    r"""A list is a chain of equal expressions.
+
+    >>> found = read_claim(r"2^n > n, \quad n \ge 0", "", (), (), None).statement
+    >>> found.claim, found.where
+    ('2**n > n', 'n >= 0')
+    """
+    notation, conditions = _notation(definitions), list(_conjuncts(where))
+    parts = list(claim) if isinstance(claim, list | tuple) else [claim]
+    if isinstance(claim, list | tuple):
+        text, beside = " == ".join(_expression(step, notation) for step in claim), ""
+    else:
+        text, beside = notation.claim(claim) if isinstance(claim, str) else (_relation(claim), "")
+    plain = [notation.conditions(c) if isinstance(c, str) else _relation(c) for c in conditions]
+    where = ", ".join(filter(None, (beside, *plain)))
+    if foreign := [part for part in (*parts, *conditions) if hasattr(part, "free_symbols")]:
+        from exactinduct.prover.from_sympy import with_assumptions
+
+        return with_assumptions(text, where, real, integer, notation.definitions, foreign)
+    found = Claim(text, where, real, integer, notation.definitions)
+    found.was_rewritten = plain != conditions or text != " == ".join(map(str, parts))
+    return found
+
+
+def read_expression(
+    expression: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
+) -> tuple[str, Claim]:
+    """An expression as plain text, and the claim that it is 0."""
+    claim = read_claim([expression, "0"], where, real, integer, definitions)
+    statement = claim.statement
+    return to_text(parse(statement.claim.removesuffix(" == 0"), statement.functions)), claim
+
+
+def _notation(definitions: Mapping[str, str] | None) -> Notation:
+    notation = Notation()
+    for head, body in (definitions or {}).items():
+        if head.strip().isidentifier():
+            raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
+        notation.define(head, body)
+    return notation
+
+
+def _conjuncts(where: Any) -> Iterator[Any]:
+    if isinstance(where, list | tuple) or type(where).__name__ == "And":
+        for part in getattr(where, "args", where):
+            yield from _conjuncts(part)
+    elif isinstance(where, str) or type(where).__name__ not in ("BooleanTrue", "NoneType"):
+        yield where
+
+
+def _relation(relation: Any) -> str:
+    if getattr(relation, "is_Relational", False):
+        left, right = (_expression(side, Notation()) for side in relation.args)
+        return f"{left} {relation.rel_op} {right}"
+    if type(relation).__name__ in ("bool", "BooleanTrue", "BooleanFalse"):
+        raise InputError(
+            f"the comparison was already reduced to {relation}; write Eq(a, b, evaluate=False)"
+        )
+    raise InputError("a claim or a condition must be text or a SymPy relation such as Eq(a, b)")
+
+
+def _expression(expression: Any, notation: Notation) -> str:
+    if isinstance(expression, str) or type(expression) is int:
+        return notation.plain(str(expression))
+    from exactinduct.evaluation.evaluate import to_tree
+
+    return to_text(to_tree(expression))
