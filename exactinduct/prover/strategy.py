@@ -9,7 +9,7 @@ from exactinduct import limits
 from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
-from exactinduct.kernel.terms import ONE, ZERO, subterms, sums_in
+from exactinduct.kernel.terms import ONE, ZERO, Sum, subterms, sums_in
 from exactinduct.prover.core.polynomials import (
     algebra_of,
     atoms_in,
@@ -20,7 +20,7 @@ from exactinduct.prover.core.polynomials import (
     unsettled,
 )
 from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
-from exactinduct.prover.core.shapes import heads
+from exactinduct.prover.core.shapes import heads, parts_of
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
 from exactinduct.prover.tactics.arguments import normalise_arguments, sign_bases
 from exactinduct.prover.tactics.cases import enumerate_up_to
@@ -86,6 +86,18 @@ def settle_spikes(_search: Search, proof: Proof) -> None:
                 raise UnsettledError(form)
 
 
+def drop_cancelled(_search: Search, proof: Proof) -> Proof | None:
+    """Leave out the sums that cancel."""
+    totals = [part for part in parts_of(proof.term) if isinstance(part, Sum)]
+    if len(set(totals)) == len(totals):
+        return None
+    algebra, (value,) = algebra_of([proof.term], proof.scope)
+    kept = {*atoms_in(value.top, algebra), *atoms_in(value.bottom, algebra)}
+    if all(atom in kept for atom in algebra.atoms if atom.height):
+        return None
+    return proof.have(Fact(proof.term, NULL, expressed(value, algebra, proof.scope)))
+
+
 def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
     """An equation with a denominator that is no product is one about its numerator."""
     algebra, ((top, bottom),) = algebra_of([proof.term], proof.scope)
@@ -106,7 +118,7 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     if "Product" in present:
         yield from (close_product, induct_on_product)
     if "Sum" in present:
-        yield close_general_sum
+        yield from (drop_cancelled, close_general_sum)
     count = len(sums_in(proof.scope.reduced(proof.term)))
     yield from (settle_spikes, normalise_arguments, sign_bases)
     if count > 1:
