@@ -2,15 +2,19 @@
 
 import numbers
 from decimal import Decimal
+from math import inf
 from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactinduct.errors import InexactError, InputError, brief
+from exactinduct.errors import InputError, brief
+from exactinduct.language.notation import plain_text
 from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
+from exactinduct.language.tree import Expression
 from exactinduct.numeric.build import Translator
 from exactinduct.numeric.graph import Real, Term, variable
+from exactinduct.numeric.rational import as_typed
 
 # An int, a Fraction, a Decimal, text such as "0.95", a Value, or a NumPy or SymPy number.
 Number = Any
@@ -22,6 +26,20 @@ class SymbolName(str):
     symbol: Any
 
 
+def read_text(text: str) -> Expression:
+    """An expression as a user gave it: in the language, in LaTeX, or as SymPy prints it."""
+    return parse(plain_text(text))
+
+
+def is_infinite(number: Number) -> bool:
+    if isinstance(number, str):
+        return number.strip() in ("inf", "oo", "∞")
+    if isinstance(number, Decimal):
+        return number.is_infinite() and number > 0
+    is_sympy = getattr(number, "is_infinite", None) is True
+    return (is_sympy or isinstance(number, numbers.Real)) and bool(number == inf)
+
+
 def to_real(number: Number) -> Real:
     """An exact reading of what the user gave."""
     kind = type(number)
@@ -31,14 +49,16 @@ def to_real(number: Number) -> Real:
         return number  # type: ignore[no-any-return]
     if hasattr(number, "real_term"):
         return number.real_term  # type: ignore[no-any-return]
+    if isinstance(number, Decimal) and not number.is_finite():
+        raise InputError(f"expected a finite number, not {number!r}")
     if isinstance(number, str | Decimal):
-        return Translator({}).number(parse(str(number)))
+        return Translator({}).number(read_text(str(number)))
     if isinstance(number, numbers.Rational) and kind is not bool:
         return fmpq(int(number.numerator), int(number.denominator))
     if hasattr(number, "free_symbols"):
         return _from_sympy(number)
     if isinstance(number, numbers.Real) and kind is not bool:
-        raise InexactError(f'the float {number} is not exact; write it as text, "{number}"')
+        return as_typed(number)
     raise InputError(f"expected a number, not {brief(kind.__name__)}")
 
 

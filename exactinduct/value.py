@@ -5,14 +5,14 @@ from __future__ import annotations
 import numbers
 import operator
 import re
-from collections.abc import Callable, Sequence
-from math import isfinite
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq, fmpz
 
-from exactinduct.errors import LimitError, NotRationalError, brief
-from exactinduct.inputs import Number, SymbolName, to_real
+from exactinduct.errors import InputError, LimitError, NotRationalError, brief
+from exactinduct.inputs import Number, SymbolName, is_infinite, to_real
 from exactinduct.language.latex import number_to_latex, words_to_latex
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import free_variables
@@ -22,7 +22,7 @@ from exactinduct.numeric.build import Translator, narrow
 from exactinduct.numeric.decide import decide, exact_fraction, sign
 from exactinduct.numeric.graph import Real, Term, divide, flatten, rebuild, variables
 from exactinduct.numeric.rational import Rational
-from exactinduct.numeric.rounding import Rounded, Rounding, formatted
+from exactinduct.numeric.rounding import FLOAT_BITS, Rounded, Rounding, nearest_float
 
 if TYPE_CHECKING:
     from exactinduct.symbolic.formula import Formula
@@ -36,20 +36,58 @@ _SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
 Statement = tuple[Any, ...]
 
 
+def _operand(other: object) -> Real | None:
+    """None for what is not a number, so that its own class may take the operation."""
+    if isinstance(other, bool):
+        return fmpq(other)
+    is_real = isinstance(other, Value | int | fmpq | fmpz | Term | str | numbers.Real | Decimal)
+    return to_real(other) if is_real or hasattr(other, "free_symbols") else None
+
+
 def _both_ways(function: Callable[[Real, Real], Real]) -> tuple[Callable[..., Value], ...]:
-    def forward(left: Number, right: Number) -> Value:
-        return Value(function(to_real(left), to_real(right)))
+    def forward(left: Number, right: Number) -> Any:
+        x, y = _operand(left), _operand(right)
+        return NotImplemented if x is None or y is None else Value(function(x, y))
 
     return forward, lambda right, left: forward(left, right)
 
 
+def _floor_divide(x: Real, y: Real) -> Real:
+    return narrow(functions.floor(divide(x, y)))
+
+
+def _comparison(relation: Callable[[Any, Any], bool]) -> Callable[[Value, Number], bool]:
+    """As with `Fraction` and `Decimal`, a float is compared as the binary number that it is."""
+
+    def compare(value: Value, other: Number) -> Any:
+        if isinstance(other, float | Decimal) and not Decimal(other).is_finite():
+            return relation(0, float(other))
+        real = fmpq(*other.as_integer_ratio()) if isinstance(other, float) else _operand(other)
+        if real is None:
+            return NotImplemented
+        difference = Value(value.real_term - real)
+        if relation is operator.eq and difference.variables:
+            return str(difference) == "0"
+        return relation(difference.sign(), 0)
+
+    return compare
+
+
+_equal = _comparison(operator.eq)
+
+
 class Value:
-    """An exact real number, or a formula in free variables. It is computed when it is asked for."""
+    """An exact real number, or a formula in free variables. It is computed when it is asked for.
+
+    >>> third = Value("1/3")
+    >>> third + 1, f"{third:.3f}", Value("sqrt(2)") ** 2 == 2
+    (4/3, '0.333', True)
+    """
 
     __slots__ = ("_real", "_statement")
 
-    def __init__(self, real: Real, statement: Statement = ("",)) -> None:
-        self._real = real
+    def __init__(self, real: Number, statement: Statement = ("",)) -> None:
+        self._real: Real = real if isinstance(real, Term | fmpq) else to_real(real)
         self._statement = statement
 
     @property
@@ -77,7 +115,7 @@ class Value:
 
     def exact(self) -> Rational:
         """The reduced fraction. One that would not fit is refused at once."""
-        return Rational(*exact_fraction(self._real))
+        return Rational.from_coprime(*exact_fraction(self._real))
 
     def rounded(
         self,
@@ -91,7 +129,7 @@ class Value:
         return self.rounded_by(Rounding(digits, decimals, direction), arithmetic)
 
     def rounded_by(self, rounding: Rounding, arithmetic: str = "auto") -> Rounded:
-        result, route = decide(self._real, rounding, rounding.bits, arithmetic)
+        result, route = decide(self._real, rounding, rounding.bits, arithmetic, rounds=True)
         return Rounded(*result[:-1], route)
 
     def decimal(
@@ -122,7 +160,7 @@ class Value:
     def number(self, digits: int = DEFAULT_DIGITS) -> Any:
         """The exact fraction while that is short, and beyond that an `mpmath.mpf`."""
         value = quick_exact(self._real)
-        return self.mpf(digits) if value is None else Rational(value.p, value.q)
+        return self.mpf(digits) if value is None else Rational.from_coprime(value.p, value.q)
 
     def whole(self) -> fmpz | None:
         """The value, if it is an integer of up to 300 digits."""
@@ -132,6 +170,25 @@ class Value:
 
     def sign(self) -> int:
         return sign(self._real)
+
+    def subs(self, values: Mapping[Any, Number] | None = None, /, **more: Number) -> Value:
+        """The formula with numbers or formulas in place of variables. Its conditions are checked.
+
+        >>> Value("x*(x + y)").subs(x=2), Value("x*(x + y)").subs({"x": "1/2", "y": 1})
+        (2*(y + 2), 3/4)
+        """
+        from exactinduct.numeric.substitution import ConditionError, substitute
+
+        given = {str(name): number for name, number in {**(values or {}), **more}.items()}
+        if unknown := given.keys() - self.variables:
+            raise InputError(f"the formula has no variable {brief(min(unknown))}")
+        if any(map(is_infinite, given.values())):
+            raise InputError("a formula holds for finite values; ask the query again with inf")
+        try:
+            reals = {name: narrow(to_real(number)) for name, number in given.items()}
+            return Value(substitute(self._real, reals))
+        except ConditionError:
+            raise InputError(f"the formula holds only where {self.conditions}") from None
 
     def formula(self) -> Formula:
         """The tidy expression and its conditions."""
@@ -182,11 +239,33 @@ class Value:
         return str(self) + (f"  # {'; '.join(notes)}" if notes else "")
 
     def __format__(self, specification: str) -> str:
-        return formatted(self, specification, self.rounded_by)
+        from exactinduct.numeric.formatting import formatted
+
+        if self.variables:
+            return format(str(self), specification)
+        return formatted(self, specification, self.rounded_by, lambda: self.sign() < 0)
 
     def __round__(self, decimals: int | None = None) -> Any:
-        rounded = self.rounded(decimals=decimals or 0)
-        return int(rounded.mantissa) if decimals is None else Value(to_real(str(rounded)))
+        scale = functions.power(fmpq(10), fmpq(operator.index(decimals or 0)))
+        whole = Value(self._real * scale)._to_integer("nearest")
+        return whole if decimals is None else Value(whole / scale)
+
+    def _to_integer(self, direction: str) -> int:
+        return int(self.rounded(decimals=0, direction=direction).mantissa)
+
+    def __floor__(self) -> int:
+        return self._to_integer("down")
+
+    def __ceil__(self) -> int:
+        return self._to_integer("up")
+
+    def __trunc__(self) -> int:
+        return self._to_integer("up" if self.sign() < 0 else "down")
+
+    __int__ = __trunc__
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.exact().as_integer_ratio()
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}" + (
@@ -200,11 +279,8 @@ class Value:
         return self.mpf(bits // 3 + 1)
 
     def __float__(self) -> float:
-        return float(self.decimal(40))
-
-    def __int__(self) -> int:
-        direction = "up" if self.sign() < 0 else "down"
-        return int(self.rounded(decimals=0, direction=direction).mantissa)
+        """Correctly rounded."""
+        return decide(self._real, nearest_float, FLOAT_BITS, rounds=True)[0]
 
     def __index__(self) -> int:
         value = narrow(self._real)
@@ -230,36 +306,41 @@ class Value:
 
     def __eq__(self, other: object) -> bool:
         """Equality of numbers is decided. Formulas are equal if they tidy to the same thing."""
-        if isinstance(other, float):
-            return isfinite(other) and self == fmpq(*other.as_integer_ratio())
-        if not isinstance(other, numbers.Number | Value | fmpq | fmpz) or isinstance(other, bool):
-            return NotImplemented
-        difference = self - other
-        return str(difference) == "0" if difference.variables else not difference
+        if isinstance(other, complex):
+            return not other.imag and self == other.real
+        is_number = isinstance(other, numbers.Number | Value | fmpq | fmpz)
+        return _equal(self, other) if is_number else NotImplemented
 
-    def __lt__(self, other: Number) -> bool:
-        return bool((self - other).sign() < 0)
-
-    def __le__(self, other: Number) -> bool:
-        return bool((self - other).sign() <= 0)
-
-    def __gt__(self, other: Number) -> bool:
-        return not self <= other
-
-    def __ge__(self, other: Number) -> bool:
-        return not self < other
-
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
     __add__, __radd__ = _both_ways(operator.add)
     __sub__, __rsub__ = _both_ways(operator.sub)
     __mul__, __rmul__ = _both_ways(operator.mul)
     __truediv__, __rtruediv__ = _both_ways(divide)
     __pow__, __rpow__ = _both_ways(lambda base, exponent: functions.power(base, narrow(exponent)))
 
+    __floordiv__, __rfloordiv__ = _both_ways(_floor_divide)
+    __mod__, __rmod__ = _both_ways(lambda x, y: x - y * _floor_divide(x, y))
+
+    def __divmod__(self, other: Number) -> tuple[Value, Value]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Number) -> tuple[Value, Value]:
+        return Value(other) // self, Value(other) % self
+
     def __neg__(self) -> Value:
         return Value(-self._real)
 
+    def __pos__(self) -> Value:
+        return self
+
     def __abs__(self) -> Value:
+        if self.variables:
+            return Value(functions.FUNCTIONS["Abs"](self._real))
         return -self if self.sign() < 0 else self
+
+
+numbers.Number.register(Value)
 
 
 def describe(field: object) -> str:

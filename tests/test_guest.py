@@ -1,13 +1,18 @@
 """The library leaves its host as it found it."""
 
+import multiprocessing
+import os
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import flint
 import mpmath
 import pytest
 
 import exactinduct as ei
+from exactinduct.numeric.arithmetic.precision import Precision
 
 
 def settings():
@@ -54,3 +59,38 @@ def test_every_public_name_loads():
     assert len(ei.__all__) > 30
     for name in ei.__all__:
         assert not isinstance(getattr(ei, name), type(sys)), name
+
+
+@contextmanager
+def another_thread_computing():
+    inside, done = threading.Event(), threading.Event()
+
+    def hold():
+        with Precision(20):
+            inside.set()
+            done.wait()
+
+    thread = threading.Thread(target=hold)
+    thread.start()
+    inside.wait()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="processes are not forked here")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_process_forked_while_a_thread_computes():
+    with another_thread_computing(), multiprocessing.get_context("fork").Pool(1) as pool:
+        found = pool.apply_async(work, (20,)).get(timeout=60)
+    assert found == work(20)
+
+
+def test_a_host_thread_keeps_its_precision_while_we_compute():
+    with flint.ctx.workprec(500):
+        with another_thread_computing():
+            assert flint.ctx.prec == 500
+            flint.ctx.prec = 700
+        assert flint.ctx.prec == 700

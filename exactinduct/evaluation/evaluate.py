@@ -6,19 +6,17 @@ from math import inf
 from typing import Any
 
 from exactinduct.errors import InputError, brief
-from exactinduct.inputs import to_real
+from exactinduct.inputs import is_infinite, read_text, to_real
 from exactinduct.language import tree, vocabulary
-from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.models.arguments import is_infinite
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.categories.dirichlet import dirichlet
 from exactinduct.models.queries import ModelTranslator
 from exactinduct.value import Value
 
 _LONGEST_REMEMBERED_TEXT = 1000
-_parse_short = lru_cache(maxsize=256)(parse)
+_read_short = lru_cache(maxsize=256)(read_text)
 
 
 def evaluate(
@@ -38,7 +36,9 @@ def evaluate(
 
 def to_tree(expression: str | Expression | Any) -> Expression:
     if isinstance(expression, str):
-        return (_parse_short if len(expression) <= _LONGEST_REMEMBERED_TEXT else parse)(expression)
+        return (_read_short if len(expression) <= _LONGEST_REMEMBERED_TEXT else read_text)(
+            expression
+        )
     if isinstance(expression, Expression):
         return expression
     if hasattr(expression, "free_symbols"):
@@ -60,7 +60,7 @@ def meaning_of(value: Any) -> Any:
 
 
 def read_prior(text: str) -> Prior | dirichlet:
-    node = parse(text)
+    node = read_text(text)
     meaning = ModelTranslator({}).meaning(node)
     if not isinstance(meaning, Prior | dirichlet):
         names = [*vocabulary.NAMED_PRIORS, *vocabulary.PRIOR_BUILDERS]

@@ -19,15 +19,15 @@ from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
-from exactinduct.numeric.functions import gamma
+from exactinduct.numeric.functions.gammas import OPEN_GAMMA_RATIO, gamma
 from exactinduct.numeric.graph import (
     HOLDS,
     ONE,
-    Linear,
     Real,
     Term,
     conditions_of,
     postorder,
+    rewritten,
     variable,
     variables,
 )
@@ -84,7 +84,9 @@ class Sweep:
                 if self.rounding:
                     found = self.rounding.each(line)
                 else:
-                    found = [Rational(x.p, x.q) if type(x) is fmpq else None for x in line]
+                    found = [
+                        Rational.from_coprime(x.p, x.q) if type(x) is fmpq else None for x in line
+                    ]
         return [self._alone(i, setting) if cell is None else cell for i, cell in enumerate(found)]
 
     def _alone(self, index: int, setting: Mapping[str, Any]) -> Cell:
@@ -115,7 +117,7 @@ class _Trace:
     """A term's value along the axis is a list, or one element if the axis does not enter it."""
 
     def __init__(self, real: Real, axis: str, points: list[Any], bits: int | None) -> None:
-        self.real, self.axis = _single_gammas(real) if bits else real, axis
+        self.real, self.axis = rewritten(real, _single_gammas) if bits else real, axis
         real = self.real
         self.points = [point if isinstance(point, fmpq) else _FAILED for point in points]
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
@@ -195,18 +197,12 @@ class _Trace:
             return _FAILED
 
 
-def _single_gammas(real: Real) -> Real:
-    """The term with each gamma function on its own, so that it follows only its own variables."""
-    if not isinstance(real, Term):
-        return real
-    new: dict[Term, Real] = {}
-    for term in postorder(real):
-        arguments = [new[a] if isinstance(a, Term) else a for a in term.arguments]
-        if term.operation == "open_gamma_ratio":
-            signed = [(x, i < term.arguments[0]) for i, x in enumerate(arguments[1:])]
-            new[term] = ONE
-            for x, is_above in sorted(signed, key=lambda pair: len(variables(pair[0]))):
-                new[term] = new[term] * gamma(x) if is_above else new[term] / gamma(x)
-        else:
-            new[term] = term if isinstance(term, Linear) else Term(term.operation, *arguments)
-    return new[real]
+def _single_gammas(term: Term) -> Real:
+    """Each gamma function of a ratio on its own, so that it follows only its own variables."""
+    if term.operation is not OPEN_GAMMA_RATIO:
+        return term
+    count, *arguments = term.arguments
+    ratio: Real = ONE
+    for position, x in sorted(enumerate(arguments), key=lambda pair: len(variables(pair[1]))):
+        ratio = ratio * gamma(x) if position < count else ratio / gamma(x)
+    return ratio

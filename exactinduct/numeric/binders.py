@@ -64,13 +64,18 @@ def reversed_limits(kind: str) -> InputError:
     )
 
 
-class Summand(NamedTuple):
+class Summand:
     """The body of a binder, as a function of its index."""
 
-    translator: MakeReader
-    bindings: Mapping[str, Any]
-    node: tree.Binder
-    repeats: int
+    def __init__(
+        self, translator: MakeReader, bindings: Mapping[str, Any], node: tree.Binder, repeats: int
+    ) -> None:
+        self.translator, self.bindings = translator, bindings
+        self.node, self.repeats = node, repeats
+
+    def repeated(self, count: int) -> Summand:
+        """The same, to be read `count` times as often."""
+        return Summand(self.translator, self.bindings, self.node, self.repeats * count)
 
     def __call__(self, index: Real) -> Real:
         return self.reader(index).number(self.node.body)
@@ -80,7 +85,8 @@ class Summand(NamedTuple):
 
     def of(self, body: Expression) -> Summand:
         """Another body over the same index."""
-        return self._replace(node=tree.Binder(self.node.kind, body, self.node.index, ()))
+        node = tree.Binder(self.node.kind, body, self.node.index, ())
+        return Summand(self.translator, self.bindings, node, self.repeats)
 
     def program(self) -> Program | None:
         """The body for every index at once, if it compiles."""

@@ -194,7 +194,9 @@ class Translator:
         if is_open:
             return self._deferred(node)
         if kind not in _SCANS:
-            raise UndecidedError(f"cannot compute {kind}")
+            from exactinduct.numeric.analysis.values import unbounded
+
+            return unbounded(kind, body, bounds, kind != "Limit" or sorts.limit_is_whole(node))
         if bounds[0] == inf or bounds[1] == -inf:
             raise DomainError(f"the range of {kind} is empty")
         return _SCANS[kind](body, *(int(end) if isinstance(end, fmpq) else None for end in bounds))
@@ -214,7 +216,7 @@ class Translator:
                 raise LimitError(
                     f"the {node.kind.lower()} has more than {limits.SUM_TERMS:,} {parts}"
                 )
-            repeated = body._replace(repeats=count * self.repeats)
+            repeated = body.repeated(count)
             if not is_open:
                 return Term(_FOLDS[node.kind], repeated, int(lower), int(upper))
             if repeated.repeats <= _LONGEST_UNROLLED:

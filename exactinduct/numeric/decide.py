@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from fractions import Fraction
 from typing import TYPE_CHECKING, TypeVar
 
 from flint import arb, fmpq, fmpz
@@ -32,6 +33,7 @@ _EXTRA_BITS_BEFORE_EXACT = 1 << 11
 # Past the exact route, precision stops rising when bits times operations reaches this.
 _BIT_STEPS = 1 << 25
 _COSTLY_STEPS = 1 << 17
+_SHORT = 10**7
 _COMPARING = ContextVar("comparing", default="ball")
 
 
@@ -56,9 +58,13 @@ def _settled(form: Form) -> tuple[fmpz, fmpz]:
 
 
 def decide(
-    real: Real, judge: Judge[Answer], bits: int, arithmetic: str = "auto"
+    real: Real, judge: Judge[Answer], bits: int, arithmetic: str = "auto", *, rounds: bool = False
 ) -> tuple[Answer, str]:
-    """The judge's answer and the route to it: "exact", "ball" or "mpmath"."""
+    """The judge's answer and the route to it: "exact", "ball" or "mpmath".
+
+    A judge that `rounds` changes its answer only at numbers of at most `bits` significant bits
+    or the decimal digits of as many.
+    """
     if arithmetic not in ARITHMETICS:
         raise InputError(f"the arithmetic is one of {', '.join(ARITHMETICS)}")
     if arithmetic == "exact":
@@ -81,6 +87,10 @@ def decide(
             with suppress(LimitError, UndecidedError):
                 form = simplified(real)
                 real = form if isinstance(form, fmpq) else form.term()
+            if rounds and not isinstance(form, fmpq | None):
+                near = _stand_in(form, enclosure, bits, route)
+                if near is not None and (answer := judge(near)) is not None:
+                    return answer, route
         elif extra == last_before_exact and not isinstance(form, fmpq | None):
             with suppress(LimitError, NotRationalError):
                 real = fmpq(*_settled(form))
@@ -90,6 +100,23 @@ def decide(
     answer = judge(real)
     assert answer is not None
     return answer, "exact"
+
+
+def _stand_in(form: Form, enclosure: fmpq | arb, bits: int, route: str) -> fmpq | None:
+    """A rational that rounds as the form does, if the form is minutely off a short fraction.
+
+    The fraction is taken off exactly, so the rest has a sign however small it is. No other
+    boundary of a rounding is as near to the fraction as `gap`.
+    """
+    middle = float(enclosure)
+    if not 1 / _SHORT < abs(middle) < _SHORT:
+        return None
+    fraction = fmpq(*Fraction(middle).limit_denominator(_SHORT).as_integer_ratio())
+    gap = fmpq(1, 2) ** (2 * fraction.height_bits() + bits + 16)
+    with Precision(bits + 128):
+        rest, _ = _enclose((form - fraction).term(), bits + 128, route)
+        side = _sign_of(rest)
+        return fraction + side * gap if side and abs(arb(rest)) < gap else None
 
 
 @contextmanager

@@ -18,6 +18,11 @@ from exactinduct.numeric.operation import Element, Operation, Write
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 
 
+class DivisionByZeroError(DomainError, ZeroDivisionError):
+    def __str__(self) -> str:
+        return "division by zero"
+
+
 class Term:
     """A node of a formula. Terms compare by identity, and a shared one is evaluated once."""
 
@@ -184,7 +189,7 @@ def given(value: Real, conditions: Iterable[Condition]) -> Real:
 
 def divide(numerator: Real, denominator: Real) -> Real:
     if denominator == 0:
-        raise DomainError("division by zero")
+        raise DivisionByZeroError
     if isinstance(denominator, Term):
         return Quotient(DIVIDE, numerator, denominator)
     return numerator / denominator
@@ -232,6 +237,16 @@ def postorder(root: Term, done: Container[Term] = ()) -> list[Term]:
         else:
             order.append(stack.pop()[0])
     return order
+
+
+def rewritten(real: Real, change: Callable[[Term], Real]) -> Real:
+    """With `change` applied to each term, after its arguments."""
+    new: dict[Term, Real] = {}
+    for term in postorder(real) if isinstance(real, Term) else ():
+        arguments = [new[a] if isinstance(a, Term) else a for a in term.arguments]
+        is_same = all(a is b for a, b in zip(arguments, term.arguments, strict=True))
+        new[term] = change(term if is_same else type(term)(term.operation, *arguments))
+    return new[real] if isinstance(real, Term) else real
 
 
 def variables(value: Real) -> frozenset[Hashable]:

@@ -7,14 +7,31 @@ import operator
 import sys
 from collections.abc import Callable
 from fractions import Fraction
+from math import isfinite
 from typing import Any
 
 from flint import fmpq, fmpz
 
+from exactinduct.errors import DomainError, InexactError, NotRationalError
 from exactinduct.language.latex import number_to_latex
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, Exact
 from exactinduct.numeric.functions import power
-from exactinduct.numeric.rounding import formatted
+from exactinduct.numeric.rounding import Rounded, Rounding
+
+# A float with more digits than this was probably computed, not typed.
+_TYPED_DIGITS = 12
+
+
+def as_typed(number: Any) -> fmpq:
+    """The decimal that a binary float plainly stands for."""
+    near = float(number)
+    if near == number and near.is_integer() and abs(near) < 2**53:
+        return fmpq(int(near))
+    if not isfinite(near):
+        raise InexactError(f"the float {number} is not a finite number")
+    if near == number and float(f"{near:.{_TYPED_DIGITS}g}") == near:
+        return fmpq(*Fraction(repr(near)).as_integer_ratio())
+    raise InexactError(f'the float {number} is not exact; write it as text, "{number}"')
 
 
 def _lift(value: object) -> fmpq | None:
@@ -30,13 +47,15 @@ def _both_ways(
 ) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """An operator and its reflection. As with `Fraction`, a float operand gives a float."""
 
-    def forward(left: object, right: object) -> Any:
+    def forward(left: Any, right: Any) -> Any:
         x, y = _lift(left), _lift(right)
         if x is not None and y is not None:
             result = function(x, y)
-            return Rational(result.p, result.q) if isinstance(result, fmpq) else result
-        if isinstance(left, float) or isinstance(right, float):
-            return function(float(left), float(right))  # type: ignore[arg-type]
+            return Rational.from_coprime(result.p, result.q) if type(result) is fmpq else result
+        other = right if y is None else left
+        if isinstance(other, numbers.Complex):
+            kind = float if isinstance(other, numbers.Real) else complex
+            return function(kind(left), kind(right))
         return NotImplemented
 
     return forward, lambda right, left: forward(left, right)
@@ -46,22 +65,45 @@ def _floor_divide(x: Any, y: Any) -> Any:
     return int((x / y).floor()) if isinstance(x, fmpq) else x // y
 
 
+def _modulo(x: Any, y: Any) -> Any:
+    return x - y * (x / y).floor() if isinstance(x, fmpq) else x % y
+
+
 def _power(x: Any, y: Any) -> Any:
-    return Exact(FULL_BITS).value(power(x, y)) if isinstance(x, fmpq) else x**y
+    if not isinstance(x, fmpq):
+        return x**y
+    try:
+        return Exact(FULL_BITS).value(power(x, y))
+    except (NotRationalError, DomainError):
+        return float(x) ** float(y)
 
 
 class Rational(numbers.Rational):
     """A fraction that mixes with `int`, `Fraction` and SymPy, and prints at any length.
 
-    `Fraction` would reduce p/q again, which takes seconds at a million digits.
+    It is made and behaves as `Fraction`, which takes seconds to reduce p/q at a million digits.
+
+    >>> Rational(3, -6), Rational("0.25") + 1, f"{Rational(2, 3):.1%}"
+    (-1/2, 5/4, '66.7%')
     """
 
     __slots__ = ("p", "q")
+    p: fmpz
+    q: fmpz
 
-    def __init__(self, p: fmpz, q: fmpz) -> None:
-        """p and q are coprime, and q is positive."""
-        self.p = p
-        self.q = q
+    def __init__(self, numerator: Any = 0, denominator: Any = None) -> None:
+        top, bottom = _lift(numerator), _lift(1 if denominator is None else denominator)
+        if top is None or bottom is None:
+            top, bottom = fmpq(*Fraction(numerator, denominator).as_integer_ratio()), fmpq(1)
+        value = top / bottom
+        self.p, self.q = value.p, value.q
+
+    @classmethod
+    def from_coprime(cls, p: fmpz, q: fmpz) -> Rational:
+        """For the library's own use: q is positive, and nothing is left to cancel."""
+        made = cls.__new__(cls)
+        made.p, made.q = p, q
+        return made
 
     @property
     def numerator(self) -> int:
@@ -77,7 +119,23 @@ class Rational(numbers.Rational):
     __repr__ = __str__
 
     def __format__(self, specification: str) -> str:
-        return formatted(self, specification, lambda rounding: rounding(fmpq(self.p, self.q)))
+        from exactinduct.numeric.formatting import formatted
+
+        return formatted(self, specification, self._rounded_by, lambda: self.p < 0)
+
+    def _rounded_by(self, rounding: Rounding) -> Rounded:
+        rounded = rounding(fmpq(self.p, self.q))
+        assert rounded is not None
+        return rounded
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.numerator, self.denominator
+
+    def is_integer(self) -> bool:
+        return bool(self.q == 1)
+
+    def limit_denominator(self, max_denominator: int = 1_000_000) -> Rational:
+        return Rational(Fraction(self).limit_denominator(max_denominator))
 
     def _repr_latex_(self) -> str:
         return f"${number_to_latex(str(self))}$"
@@ -88,7 +146,7 @@ class Rational(numbers.Rational):
         return sympy.Rational.from_coprime_ints(self.numerator, self.denominator)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rational, (self.p, self.q)
+        return Rational.from_coprime, (self.p, self.q)
 
     def __hash__(self) -> int:  # type: ignore[override]
         modulus = sys.hash_info.modulus
@@ -102,7 +160,11 @@ class Rational(numbers.Rational):
             return relation(self.p * other.q, other.p * self.q)
         if isinstance(other, numbers.Rational | fmpq | fmpz):
             return relation(self.p * int(other.denominator), self.q * int(other.numerator))
-        return relation(Fraction(self), other) if isinstance(other, float) else NotImplemented
+        return (
+            relation(Fraction(self), other)
+            if isinstance(other, float | complex)
+            else NotImplemented
+        )
 
     def __eq__(self, other: object) -> Any:
         return self._compare(other, operator.eq)
@@ -124,17 +186,17 @@ class Rational(numbers.Rational):
     __mul__, __rmul__ = _both_ways(operator.mul)
     __truediv__, __rtruediv__ = _both_ways(operator.truediv)
     __floordiv__, __rfloordiv__ = _both_ways(_floor_divide)
-    __mod__, __rmod__ = _both_ways(lambda x, y: x - y * _floor_divide(x, y))
+    __mod__, __rmod__ = _both_ways(_modulo)
     __pow__, __rpow__ = _both_ways(_power)
 
     def __neg__(self) -> Rational:
-        return Rational(-self.p, self.q)
+        return Rational.from_coprime(-self.p, self.q)
 
     def __pos__(self) -> Rational:
         return self
 
     def __abs__(self) -> Rational:
-        return Rational(abs(self.p), self.q)
+        return Rational.from_coprime(abs(self.p), self.q)
 
     def __bool__(self) -> bool:
         return bool(self.p)
@@ -151,4 +213,6 @@ class Rational(numbers.Rational):
     __int__ = __trunc__
 
     def __round__(self, ndigits: int | None = None) -> Any:
-        return round(Fraction(self), ndigits)
+        return (
+            round(Fraction(self)) if ndigits is None else Rational(round(Fraction(self), ndigits))
+        )

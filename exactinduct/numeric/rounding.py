@@ -1,9 +1,8 @@
 """Rounding to decimals: once, from the true value."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import floor, log10
+from math import floor, inf, log10
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -16,7 +15,9 @@ from exactinduct.numeric.graph import HALF
 
 DIRECTIONS = ("nearest", "up", "down")
 _GUARD_BITS = 40
+FLOAT_BITS = 53 + _GUARD_BITS
 _LARGEST_EXPANDED_POWER = 2000
+_BELOW_FLOATS, _ABOVE_FLOATS = arb((1, -1100)), arb((1, 1100))
 _LARGEST_FIXED_POINT = arb((1, limits.DIGITS * 10 // 3))
 
 
@@ -157,16 +158,23 @@ class Rounding:
         return value.ceil() if self.direction == "up" else value.floor()
 
 
-def formatted(number: object, specification: str, round_by: Callable[[Rounding], Any]) -> str:
-    """For `format`: `.6f` rounds correctly to six places, and `.6g` to six digits."""
-    padding, point, precision = specification.partition(".")
-    if not point:
-        return format(str(number), specification)
-    count, style = precision[:-1], precision[-1:]
-    if not count.isdecimal() or style not in "fg":
-        raise InputError("format a value as .6f (places) or .6g (digits)")
-    rounding = Rounding(decimals=int(count)) if style == "f" else Rounding(int(count))
-    return format(round_by(rounding).trimmed(), ">" * padding.isdecimal() + padding)
+def nearest_float(value: fmpq | arb) -> float | None:
+    """Half to even, or None if the points of a ball do not all round alike."""
+    if isinstance(value, fmpq):
+        try:
+            return int(value.p) / int(value.q)
+        except OverflowError:
+            return inf if value > 0 else -inf
+    lower, upper = value.lower(), value.upper()
+    near = float(lower)
+    if not 1e-300 < abs(near) < 1e300:
+        if abs(value) < _BELOW_FLOATS or abs(value) > _ABOVE_FLOATS:
+            return (inf if abs(value) > 1 else 0.0) * (-1 if value < 0 else 1)
+        if not (_BELOW_FLOATS**2 < abs(value) < _ABOVE_FLOATS**2):
+            return None
+        ends = {nearest_float(end.fmpq()) for end in (lower, upper)}
+        return None if len(ends) > 1 else ends.pop()
+    return near if near == float(upper) else None
 
 
 @lru_cache(maxsize=256)

@@ -58,7 +58,7 @@ def extreme(function: Summand, lower: int | None, upper: int | None) -> Real:
     if (upper - lower + 1) * function.repeats > limits.SUM_TERMS:
         raise _too_many(kind)
     direction = 1 if kind == "Maximum" else -1
-    quick = _Quick(function._replace(repeats=function.repeats * (upper - lower + 1)))
+    quick = _Quick(function.repeated(upper - lower + 1))
     contenders: list[tuple[int, Element]] = []
     bar: Element = arb.neg_inf()
     with _metered() as tried:

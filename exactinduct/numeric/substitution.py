@@ -1,7 +1,7 @@
 """Values, or other formulas, put in place of a formula's free variables."""
 
 import operator
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -23,7 +23,6 @@ from exactinduct.numeric.graph import (
     ZERO,
     Condition,
     Linear,
-    Quotient,
     Real,
     Term,
     add_all,
@@ -31,6 +30,7 @@ from exactinduct.numeric.graph import (
     given,
     is_integer,
     postorder,
+    rewritten,
     variable,
     variables,
 )
@@ -46,50 +46,39 @@ _FIELD: dict[str, Callable[[Real, Real], Real]] = {
 
 
 class ConditionError(InputError):
-    """Values at which a formula does not claim to hold. Its argument is the condition."""
-
-    def __str__(self) -> str:
-        return "the formula's conditions do not hold at these values"
+    """Values at which a formula does not claim to hold."""
 
 
-def substitute(real: Real, values: Mapping[Hashable, Real]) -> Real:
+def substitute(real: Real, values: Mapping[Any, Real]) -> Real:
     """All at once. The conditions of the formula are checked, or carried over."""
     if not isinstance(real, Term):
         return real
-    terms = postorder(real)
     # Outermost first, so that a value is not found undefined where the formula does not apply.
     kept = {
-        term: [now for old in term.arguments[1] if (now := _carried(old, values))]
-        for term in reversed(terms)
+        id(term.arguments[1]): [now for old in term.arguments[1] if (now := _carried(old, values))]
+        for term in reversed(postorder(real))
         if term.operation is GIVEN
     }
-    new: dict[Term, Real] = {}
-    for term in terms:
-        arguments: list[Any] = [new[a] if isinstance(a, Term) else a for a in term.arguments]
-        operation = term.operation
+
+    def change(term: Term) -> Any:
+        operation, arguments = term.operation, term.arguments
         if isinstance(term, Linear):
-            coefficients, constant = arguments
-            parts = (values.get(x, variable(x)) * c for x, c in coefficients.items())
-            new[term] = add_all([*parts, constant])
-        elif operation is GIVEN:
-            new[term] = given(arguments[0], kept[term])
-        elif operation is OPEN_SUM:
-            new[term] = _sum(values, *arguments)
-        elif all(a is b for a, b in zip(arguments, term.arguments, strict=True)):
-            new[term] = term
-        elif operation in _FIELD:
-            new[term] = reduce(_FIELD[operation], arguments)
-        elif operation is DIVIDE:
-            is_checked = isinstance(term, Quotient) or isinstance(arguments[1], fmpq)
-            new[term] = (divide if is_checked else operator.truediv)(*arguments)
-        elif operation.conventions:
-            new[term] = operation.conventions(*arguments)
-        else:
-            new[term] = Term(operation, *arguments)
-    return new[real]
+            parts = (values.get(x, variable(x)) * c for x, c in arguments[0].items())
+            return add_all([*parts, arguments[1]])
+        if operation is GIVEN:
+            return given(arguments[0], kept[id(arguments[1])])
+        if operation is OPEN_SUM:
+            return _sum(values, *arguments)
+        if operation in _FIELD:
+            return reduce(_FIELD[operation], arguments)
+        if operation is DIVIDE and isinstance(arguments[1], fmpq):
+            return divide(*arguments)
+        return operation.conventions(*arguments) if operation.conventions else term
+
+    return rewritten(real, change)
 
 
-def _carried(old: Condition, values: Mapping[Hashable, Real]) -> Condition | None:
+def _carried(old: Condition, values: Mapping[Any, Real]) -> Condition | None:
     """None if it now holds."""
     left, right = (substitute(side, values) for side in (old.left, old.right))
     gap = right - left
@@ -100,11 +89,11 @@ def _carried(old: Condition, values: Mapping[Hashable, Real]) -> Condition | Non
     else:
         holds = HOLDS[old.operator](fmpq(sign(gap)))
     if not holds:
-        raise ConditionError(old)
+        raise ConditionError("the formula's conditions do not hold at these values")
     return None
 
 
-def _sum(values: Mapping[Hashable, Real], body: tuple[Real], index: str, *ends: Real) -> Real:
+def _sum(values: Mapping[Any, Real], body: tuple[Real], index: str, *ends: Real) -> Real:
     inner = {name: value for name, value in values.items() if name != index}
     taken = frozenset(
         map(str, (variables(body[0]) - {index}).union(*map(variables, inner.values())))

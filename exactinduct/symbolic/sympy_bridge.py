@@ -1,6 +1,7 @@
 """Syntax trees to and from SymPy."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, assert_never
 
 import sympy
@@ -14,6 +15,7 @@ from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.binders import Forward, reversed_limits
+from exactinduct.numeric.rational import as_typed
 
 _FUNCTIONS = {s.name: getattr(sympy, s.sympy) for s in signatures.MATHEMATICS}
 _NAMES = {function: name for name, function in _FUNCTIONS.items()}
@@ -106,6 +108,8 @@ def from_sympy(expression: Any, depth: int = 0) -> Expression:
         case sympy.Rational():
             return tree.Number(fmpq(int(expression.p), int(expression.q)))
         case sympy.Float():
+            with suppress(InexactError):
+                return tree.Number(as_typed(expression))
             raise InexactError(f"the SymPy float {expression} is not exact; use sympy.Rational")
         case sympy.Symbol():
             return _variable(expression)

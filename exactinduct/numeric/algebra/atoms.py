@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from flint import arb, fmpq, fmpz
 
-from exactinduct.errors import DomainError, NotRationalError, UndecidedError
+from exactinduct.errors import NotRationalError, UndecidedError
 from exactinduct.numeric.algebra.lowest_terms import settle
 from exactinduct.numeric.algebra.rational_functions import (
     Atoms,
@@ -17,7 +17,7 @@ from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import Exact, TooLargeError
 from exactinduct.numeric.functions.gammas import BINOMIAL, GAMMA, GAMMA_RATIO, RISING, factorial
 from exactinduct.numeric.functions.powers import EXP, LOG, PI, POWER
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, is_integer
+from exactinduct.numeric.graph import HALF, ONE, ZERO, DivisionByZeroError, Real, Term, is_integer
 from exactinduct.numeric.operation import Element, Meaning, Operation
 
 _PRECISIONS = (64, 512, 4096)
@@ -95,7 +95,7 @@ class Algebra(Exact):
             except (TooLargeError, NotRationalError):
                 raise UndecidedError("cannot tell whether a divisor is zero") from None
             if vanishes:
-                raise DomainError("division by zero")
+                raise DivisionByZeroError
         return super().divide(numerator, denominator)
 
     def is_sure(self, real: Real) -> bool:

@@ -2,12 +2,11 @@
 
 from flint import fmpq, fmpz
 
-from exactinduct.errors import DomainError
 from exactinduct.numeric.algebra.rational_functions import Atoms, Form, monomials, quotient
 from exactinduct.numeric.arithmetic.exact import Exact
 from exactinduct.numeric.functions.gammas import GAMMA_RATIO, exact_product
 from exactinduct.numeric.functions.powers import power
-from exactinduct.numeric.graph import ONE, ZERO, Real
+from exactinduct.numeric.graph import ONE, ZERO, DivisionByZeroError, Real
 from exactinduct.numeric.series.gamma_ratios import GammaRatio
 
 _BASES_TRIED = 8
@@ -56,7 +55,7 @@ def _moebius(x: fmpq, *coefficients: fmpq) -> tuple[fmpz, fmpz]:
     a, b, c, d = ((coefficient * scale).p for coefficient in coefficients)
     numerator, denominator = a * x.p + b * x.q, c * x.p + d * x.q
     if not denominator:
-        raise DomainError("division by zero")
+        raise DivisionByZeroError
     common = (a * d - b * c).gcd(denominator).gcd(numerator)
     if denominator < 0:
         common = -common

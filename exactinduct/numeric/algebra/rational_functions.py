@@ -7,9 +7,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from exactinduct.errors import DomainError, LimitError
+from exactinduct.errors import LimitError
 from exactinduct.numeric.functions.powers import POWER, power
-from exactinduct.numeric.graph import ONE, Real, Term, add_all
+from exactinduct.numeric.graph import ONE, DivisionByZeroError, Real, Term, add_all
 
 _ATOMS = 40
 _TERMS = 20_000
@@ -52,7 +52,7 @@ class Atoms:
         for relation in self.relations:
             top, bottom = top % relation, bottom % relation
         if bottom.is_zero():
-            raise DomainError("division by zero")
+            raise DivisionByZeroError
         if top.is_zero():
             return fmpq(0)
         if max(top.total_degree(), bottom.total_degree()) > _DEGREE:

@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-from threading import RLock
-
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from exactinduct.numeric.arithmetic.base import (
     LARGEST_ARGUMENT_BITS,
     Approximate,
     too_large_argument,
 )
+from exactinduct.numeric.arithmetic.precision import Precision as Precision
 from exactinduct.numeric.operation import Element, Operation
 
-_PRECISION_LOCK = RLock()
 _LARGEST_ARGUMENT = arb((1, LARGEST_ARGUMENT_BITS))
-
-
-class Precision:
-    """Holds FLINT's precision, which is global, for one thread, and then puts it back."""
-
-    __slots__ = ("bits", "saved")
-
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
-
-    def __enter__(self) -> None:
-        _PRECISION_LOCK.acquire()
-        self.saved = ctx.prec
-        ctx.prec = self.bits
-
-    def __exit__(self, *details: object) -> None:
-        ctx.prec = self.saved
-        _PRECISION_LOCK.release()
 
 
 class Balls(Approximate):

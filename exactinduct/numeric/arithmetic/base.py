@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from flint import fmpq, fmpz
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, LimitError
-from exactinduct.numeric.graph import Real, Term, postorder
+from exactinduct.errors import LimitError
+from exactinduct.numeric.graph import DivisionByZeroError, Real, Term, postorder
 from exactinduct.numeric.operation import Element as Element, Operation
 
 LARGEST_ARGUMENT_BITS = (fmpz(10) ** limits.ARGUMENT_DIGITS).bit_length() + 8
@@ -68,7 +68,7 @@ class Arithmetic(ABC):
 
     def divide(self, numerator: Element, denominator: Element) -> Element:
         if isinstance(denominator, fmpq) and not denominator:
-            raise DomainError("division by zero")
+            raise DivisionByZeroError
         return numerator / denominator
 
     def quotient(self, top: int, bottom: int) -> Element:

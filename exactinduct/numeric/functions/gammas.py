@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from exactinduct.errors import DomainError, brief
 from exactinduct.language import tree
@@ -18,6 +18,7 @@ from exactinduct.numeric.arithmetic.base import (
     too_large_argument,
 )
 from exactinduct.numeric.arithmetic.exact import Exact
+from exactinduct.numeric.arithmetic.precision import set_precision
 from exactinduct.numeric.functions.powers import sign_power
 from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, is_integer, same
 from exactinduct.numeric.operation import Element, Function, Operation, Write, not_rational
@@ -77,7 +78,7 @@ def _ball_ratio(balls: Balls, top: Sequence[fmpq], bottom: Sequence[fmpq]) -> ar
         for y in bottom:
             ratio /= _rational_gamma(y, balls.bits)
     finally:
-        ctx.prec = balls.bits
+        set_precision(balls.bits)
     return ratio
 
 
@@ -88,7 +89,7 @@ def _rational_gamma(x: fmpq, bits: int) -> arb:
         return _small_gamma(int(x.p), int(x.q), bits)
     if height > LARGEST_ARGUMENT_BITS and x.floor().bit_length() > LARGEST_ARGUMENT_BITS:
         raise too_large_argument(_ARGUMENT)
-    ctx.prec = bits + height + 16
+    set_precision(bits + height + 16)
     return arb.gamma_fmpq(x) if bits > 1000 else arb(x).gamma()
 
 

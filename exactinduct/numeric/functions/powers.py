@@ -11,7 +11,7 @@ from exactinduct.language import tree
 from exactinduct.numeric.arithmetic.balls import Balls, Precision, integer_bits, within_limit
 from exactinduct.numeric.arithmetic.base import LARGEST_ARGUMENT_BITS
 from exactinduct.numeric.arithmetic.exact import Exact
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, divide
+from exactinduct.numeric.graph import HALF, ONE, ZERO, DivisionByZeroError, Real, Term, divide
 from exactinduct.numeric.operation import Element, Function, Operation, not_rational
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _ball_power(balls: Balls, base: Element, exponent: Element) -> arb:
             within_limit(size * x.log(), "an exponent")
             return x**size
         if x.is_zero() and size < 0:
-            raise DomainError("division by zero")
+            raise DivisionByZeroError
         if x.is_zero():
             return x if size > 0 else arb(1) if size.is_zero() else arb.nan()
         if isinstance(exponent, fmpq) and exponent.q == 1:
