@@ -165,3 +165,54 @@ def queries(generator, text, masses, r, n, N):
             lambda: sum(hypergeom(j, n, R, N) for j in range(r + 1)),
         ),
     ]
+
+
+def trials(j, k, p):
+    return choose(k, j) * Fraction(p) ** j * (1 - Fraction(p)) ** (k - j) if 0 <= j <= k else 0
+
+
+def reading(r, n, k, sensitivity, specificity):
+    """Pr(r of n test as conforming | k do conform)."""
+    return sum(
+        trials(j, k, sensitivity) * trials(r - j, n - k, 1 - specificity) for j in range(r + 1)
+    )
+
+
+def tested(r, n, R, N, *rates):
+    return sum(hypergeom(k, n, R, N) * reading(r, n, k, *rates) for k in range(n + 1))
+
+
+def random_rates(generator):
+    rates = [0, 1, 1, 1, Fraction(1, 2), *[Fraction(generator.randint(1, 19), 20)] * 5]
+    return generator.choice(rates), generator.choice([*rates[:5], Fraction(9, 10), Fraction(2, 3)])
+
+
+def convolution(left, right):
+    sums = [0] * (len(left) + len(right) - 1)
+    for x, p in enumerate(left):
+        for y, q in enumerate(right):
+            sums[x + y] += p * q
+    return sums
+
+
+def summaries(generator, text, masses, shift=0):
+    """Pairs of a query of the distribution `text` and its value. `masses` start at `shift`."""
+    size = len(masses)
+    x = generator.randint(-1, size)
+    lo, hi = sorted(generator.randint(0, size) for _ in "ab")
+    level = Fraction(generator.randint(1, 19), 20)
+    # Half the quantiles are ties.
+    q = generator.choice([level, sum(masses[: lo + 1]) or level])
+    mean = sum(y * mass for y, mass in enumerate(masses))
+    return [
+        (f"pmf({text}, {x + shift})", masses[x] if 0 <= x < size else 0),
+        (f"cdf({text}, {x + shift})", sum(masses[: x + 1])),
+        (f"probability({text}, {lo + shift}, {hi + shift})", sum(masses[lo : hi + 1])),
+        (f"mean({text})", mean + shift),
+        (f"variance({text})", sum((y - mean) ** 2 * mass for y, mass in enumerate(masses))),
+        (f"mode({text})", masses.index(max(masses)) + shift),
+        (f"quantile({text}, {q})", quantile(masses, q) + shift),
+        (f"interval_hi({text}, {level})", quantile(masses, (1 + level) / 2) + shift),
+        (f"shortest_lo({text}, {level})", shortest(masses, level)[0] + shift),
+        (f"shortest_hi({text}, {level})", shortest(masses, level)[1] + shift),
+    ]

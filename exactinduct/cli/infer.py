@@ -10,8 +10,8 @@ from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, proba
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of, whole_number
 from exactinduct.cli.status import DONE
 from exactinduct.errors import InputError, LimitError, brief
-from exactinduct.models.arguments import Domain, NoFormulaError, rationals
-from exactinduct.models.binary.posterior import Posterior, read_level
+from exactinduct.models.arguments import Domain, NoFormulaError, rationals, read_level
+from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe

@@ -10,9 +10,9 @@ from flint import fmpq
 from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
 from exactinduct.cli.options import add_priors, add_rounding, priors_of, rounding_of
 from exactinduct.cli.status import DONE, WRONG
-from exactinduct.models.arguments import Domain, rationals, read
-from exactinduct.models.binary.planning import NoSampleSizeError, Plan, classical_plan
-from exactinduct.models.binary.posterior import read_level
+from exactinduct.models.arguments import Domain, rationals, read, read_level
+from exactinduct.models.binary.assurance import NoSampleSizeError
+from exactinduct.models.binary.planning import Plan, classical_plan
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 

@@ -1,15 +1,40 @@
 """The signatures of the model's words."""
 
+from typing import Any
+
 from exactinduct.language.signatures import (
     CATEGORY_PRIOR,
     COUNT,
     COUNTS,
+    DISTRIBUTION,
     PRIOR,
     PROBABILITY,
     REAL,
     SIZE,
+    Kind,
     Signature,
 )
+
+
+def _summary(name: str, /, returns: Kind = REAL, **asked: Kind) -> tuple[Signature, ...]:
+    """`name(P, ..., r, n, N)`, and `name(X, ...)` for a distribution X."""
+    return (
+        _declared(name, returns, P=PRIOR, **asked, r=COUNT, n=COUNT, N=SIZE),
+        _declared(name, returns, X=DISTRIBUTION, **asked),
+    )
+
+
+def _tested(name: str, /, returns: Kind = PROBABILITY, **asked: Kind) -> tuple[Signature, ...]:
+    """`name(...)`, and `name(..., sensitivity, specificity)` for an imperfect test."""
+    return (
+        _declared(name, returns, **asked),
+        _declared(name, returns, **asked, sensitivity=PROBABILITY, specificity=PROBABILITY),
+    )
+
+
+def _declared(name: str, returns: Kind, /, **parameters: Any) -> Signature:
+    return Signature(name, returns=returns, **parameters)
+
 
 NAMED_PRIORS = (
     "uniform",
@@ -34,27 +59,35 @@ PRIOR_BUILDERS = (
     Signature("dirichlet", a1=REAL, a2=REAL, repeats=1, returns=CATEGORY_PRIOR),
 )
 QUERIES = (
-    Signature("hypergeom", r=COUNT, n=COUNT, R=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("hypergeom_cdf", r=COUNT, n=COUNT, R=COUNT, N=SIZE, returns=PROBABILITY),
+    *_tested("hypergeom", r=COUNT, n=COUNT, R=COUNT, N=SIZE),
+    *_tested("hypergeom_cdf", r=COUNT, n=COUNT, R=COUNT, N=SIZE),
     Signature("prior", P=PRIOR, R=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("predictive", P=PRIOR, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("posterior", P=PRIOR, R=COUNT, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("succession", P=PRIOR, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("law", P=PRIOR, n=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("mean", P=PRIOR, r=COUNT, n=COUNT, N=SIZE),
-    Signature("variance", P=PRIOR, r=COUNT, n=COUNT, N=SIZE),
-    Signature("cdf", P=PRIOR, R=COUNT, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY),
+    *_tested("predictive", P=PRIOR, r=COUNT, n=COUNT, N=SIZE),
+    *_tested("law", P=PRIOR, n=COUNT, N=SIZE),
+    Signature("law", X=DISTRIBUTION, returns=PROBABILITY),
+    *_tested("after", P=PRIOR, r=COUNT, n=COUNT, N=SIZE, returns=DISTRIBUTION),
+    Signature("total", X=DISTRIBUTION, repeats=1, returns=DISTRIBUTION),
+    Signature("exceeds", X=DISTRIBUTION, Y=DISTRIBUTION, returns=PROBABILITY),
+    Signature("pmf", X=DISTRIBUTION, x=COUNT, returns=PROBABILITY),
+    *_summary("posterior", R=COUNT, returns=PROBABILITY),
+    *_summary("succession", returns=PROBABILITY),
+    *_summary("mean"),
+    *_summary("variance"),
+    *_summary("cdf", R=COUNT, returns=PROBABILITY),
+    *_summary("probability", lo=COUNT, hi=COUNT, returns=PROBABILITY),
+    *_summary("quantile", q=PROBABILITY, returns=COUNT),
+    *_summary("mode", returns=COUNT),
+    *_summary("interval_lo", level=PROBABILITY, returns=COUNT),
+    *_summary("interval_hi", level=PROBABILITY, returns=COUNT),
+    *_summary("shortest_lo", level=PROBABILITY, returns=COUNT),
+    *_summary("shortest_hi", level=PROBABILITY, returns=COUNT),
+    *_summary("predict", s=COUNT, m=COUNT, returns=PROBABILITY),
+    *_summary("bayes_factor", lo=COUNT, hi=COUNT),
+    Signature("classical_lo", level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
+    Signature("classical_hi", level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
     Signature(
-        "probability", P=PRIOR, lo=COUNT, hi=COUNT, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY
+        "coverage", P=PRIOR, level=PROBABILITY, R=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY
     ),
-    Signature("quantile", P=PRIOR, q=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("mode", P=PRIOR, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("interval_lo", P=PRIOR, level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("interval_hi", P=PRIOR, level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("shortest_lo", P=PRIOR, level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("shortest_hi", P=PRIOR, level=PROBABILITY, r=COUNT, n=COUNT, N=SIZE, returns=COUNT),
-    Signature("predict", P=PRIOR, s=COUNT, m=COUNT, r=COUNT, n=COUNT, N=SIZE, returns=PROBABILITY),
-    Signature("bayes_factor", P=PRIOR, lo=COUNT, hi=COUNT, r=COUNT, n=COUNT, N=SIZE),
     Signature(
         "sample_size",
         P=PRIOR,

@@ -7,11 +7,14 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError
 from exactinduct.inputs import Number, to_real
-from exactinduct.numeric.build import narrow
+from exactinduct.numeric.build import narrow, not_whole
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, too_large_argument
 from exactinduct.numeric.graph import ONE, ZERO, Condition, Real, Term, given, variables
 from exactinduct.value import Statement, Value, describe
+
+# An end of a range, or None where there is none.
+Bound = Real | None
 
 
 class NoFormulaError(InputError):
@@ -40,6 +43,38 @@ def rationals(what: str, *reals: Real) -> list[fmpq]:
     return found
 
 
+def read_level(level: Number) -> fmpq:
+    (value,) = rationals("the level", read(level))
+    if not 0 < value <= 1:
+        raise DomainError(
+            f"the level {describe(value)} is not above 0 and at most 1; write 0.95 or 95%"
+        )
+    return value
+
+
+def is_free(real: Bound) -> bool:
+    """Whether it has free variables."""
+    return isinstance(real, Term) and bool(variables(real))
+
+
+def whole_bounds(lo: Number, hi: Number, domain: "Domain") -> tuple[Bound, Bound]:
+    """The ends of lo <= x <= hi for whole x. A number may be any real, and a formula is whole."""
+
+    def inward(name: str, end: Number, way: int) -> Real:
+        real = read(end)
+        if isinstance(real, fmpq):
+            return fmpq(real.ceil() if way > 0 else real.floor())
+        if is_free(real):
+            return domain.integer(name, real)
+        return fmpq(Value(real).rounded(decimals=0, direction="up" if way > 0 else "down").mantissa)
+
+    has_lower = not (lo is None or (isinstance(lo, float) and lo == -inf))
+    return (
+        inward("the lower bound", lo, 1) if has_lower else None,
+        None if hi is None or is_infinite(hi) else inward("the upper bound", hi, -1),
+    )
+
+
 class Domain:
     """The conditions gathered so far."""
 
@@ -57,22 +92,35 @@ class Domain:
     def assume(self, left: Real, operator: str, right: Real) -> None:
         self.conditions += (Condition(left, operator, right),)
 
+    def keep_positive(self, mass: Real) -> None:
+        """Record that a mass is not 0, for a formula from which it may drop out."""
+        if not isinstance(mass, Term) or mass.operation == "open_gamma_ratio":
+            return
+        if mass.operation == "multiply":
+            self.keep_positive(mass.arguments[0])
+            self.keep_positive(mass.arguments[1])
+        elif mass.operation == "divide":
+            # A divisor of a mass has had its own condition recorded.
+            self.keep_positive(mass.arguments[0])
+        elif variables(mass):
+            self.assume(ZERO, "<", mass)
+
     def require(self, left: Real, operator: str, right: Real, problem: str) -> None:
         """left < right, or left <= right. `problem` may show them as {0} and {1}."""
         gap = right - left
-        if isinstance(gap, Term) and variables(gap):
+        if is_free(gap):
             self.assume(left, operator, right)
         elif (gap.p if isinstance(gap, fmpq) else sign(gap)) < (operator == "<"):
             raise DomainError(problem.format(describe(left), describe(right)))
 
     def integer(self, name: str, number: Number) -> Real:
         real = read(number)
-        if isinstance(real, Term) and variables(real):
+        if is_free(real):
             self.assume(real, "integer", ZERO)
         elif isinstance(real, Term):
             if abs(Value(real)) > Value(fmpq(10) ** limits.ARGUMENT_DIGITS):
                 raise too_large_argument(name)
-            raise DomainError(f"{name} must be a whole number, not {describe(real)}")
+            raise not_whole(real, f"{name} must be a whole number, not {describe(real)}")
         elif real.q != 1:
             raise DomainError(f"{name} must be a whole number, not {describe(real)}")
         elif real.height_bits() > LARGEST_ARGUMENT_BITS - 8:

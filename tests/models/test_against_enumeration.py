@@ -8,7 +8,7 @@ import brute
 import pytest
 
 import exactinduct as ei
-from exactinduct.models.binary.shortest import by_search
+from exactinduct.models.distributions.shortest import by_search
 
 
 def digits(fraction, count):
@@ -79,7 +79,11 @@ def test_whole_distribution_and_searched_shortest_interval(seed):
     assert posterior.exact_pmf() == {R: expected[R] for R in range(r, N - n + r + 1)}
     level = Fraction(generator.randint(1, 19), 20)
     flint_level = ei.evaluate(str(level)).real_term
-    assert by_search(posterior._measure, flint_level) == brute.shortest(expected, level)
+    masses = posterior.whole_masses("a test")
+    start, count = by_search(
+        masses, masses.runs(N), flint_level, masses.ends()[1] + 1 - masses.ends()[0]
+    )
+    assert (start, start + count - 1) == brute.shortest(expected, level)
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -80,7 +80,8 @@ def test_haldane_and_carnap():
     assert [ei.haldane.posterior(2, 5, 9).pmf(R) for R in range(10)] == expected
     assert ei.carnap(3).succession(2, 5, 9) == (2 + Fraction(3, 2)) / (5 + 3)
     assert ei.carnap(3, "1/5").succession(2, 5, 9) == (2 + Fraction(3, 5)) / (5 + 3)
-    assert ei.carnap(0).succession(2, 5, 9) == Fraction(2, 5)
+    with pytest.raises(ei.DomainError, match="its limit at 0 is haldane"):
+        ei.carnap(0)
     for improper in (
         lambda: ei.haldane.posterior(5, 5, 9),
         lambda: ei.haldane.pmf(1, 9),

@@ -1,9 +1,7 @@
 import pickle
-import random
 from decimal import Decimal
 from fractions import Fraction
 
-import brute
 import mpmath
 import numpy
 import pytest
@@ -11,7 +9,6 @@ import sympy
 
 import exactinduct as ei
 from exactinduct import beta, reference, reference_law, restrict, spike, uniform
-from exactinduct.models.binary.compiled import CALLS_BEFORE_COMPILING
 
 
 @pytest.mark.parametrize(
@@ -22,8 +19,8 @@ def test_exact_numbers_of_any_type_are_accepted(half):
     assert beta(half, half).law(numpy.int64(5), numpy.uint8(9)) == reference.law(5, 9)
 
 
-@pytest.mark.parametrize("inexact", [0.95, numpy.float32(0.5), sympy.Float(0.95), mpmath.mpf(0.95)])
-def test_a_float_is_refused_with_advice(inexact):
+@pytest.mark.parametrize("inexact", [1 / 3, 0.1 + 0.2, numpy.float64(2 / 3)])
+def test_a_computed_float_is_refused_with_advice(inexact):
     with pytest.raises(ei.InexactError, match="not exact"):
         uniform.over(10).quantile(inexact)
 
@@ -113,26 +110,3 @@ def test_notebooks_get_mathematics():
     assert r"\Gamma" in reference._repr_latex_()
     assert r"\binom" in reference.posterior(3, 4, 50)._repr_latex_()
     assert r"prior reference}\_ \text{law}" in reference_law.law(55, 10**9)._repr_latex_()
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_a_compiled_query_gives_what_the_first_call_gives(seed):
-    generator = random.Random(seed)
-    text, _ = brute.random_prior(generator, 4, depth=seed % 3)
-    try:
-        prior = ei.read_prior(text)
-    except ei.DomainError:
-        prior = reference_law
-
-    def outcome(prior, query, arguments):
-        try:
-            value = getattr(prior, query)(*arguments)
-            return value.exact(), value.fixed(9, arithmetic="ball"), value.statement
-        except ei.DomainError as error:
-            return str(error)
-
-    for query, count in (("law", 2), ("pmf", 2), ("succession", 3), ("predictive", 3)):
-        for _ in range(CALLS_BEFORE_COMPILING + 15):
-            arguments = sorted(generator.randint(-1, 7) for _ in range(count))
-            fresh = pickle.loads(pickle.dumps(prior))
-            assert outcome(prior, query, arguments) == outcome(fresh, query, arguments)

@@ -1,86 +1,142 @@
-"""The mode and the shortest interval of theta at N = inf, where one Beta density is in play."""
+"""The mode and the shortest interval of theta at N = inf, where one density is in play."""
 
+from collections.abc import Callable
 from functools import partial
+from math import prod
+from typing import NamedTuple
 
 from flint import fmpq
 
 from exactinduct.errors import InputError
-from exactinduct.models.arguments import rationals
 from exactinduct.models.binary.measure import Measure
-from exactinduct.models.binary.quantiles import quantile
-from exactinduct.numeric.arithmetic.approximate import incomplete_beta
+from exactinduct.models.binary.population import complement
+from exactinduct.models.binary.screening import ScreenedBeta
+from exactinduct.models.binary.spreads import Beta
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import power
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term
-from exactinduct.numeric.roots import Proportion
+from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, add_all
+from exactinduct.numeric.roots import ROOT, Proportion
 
 
-def mode(measure: Measure) -> Real:
-    """The heaviest single value if any has mass, and otherwise the peak of the density."""
-    heaviest = None
-    for point in sorted(measure.points.values(), key=lambda p: rationals("the mode", p.at)):
-        if sign(point.weight - (heaviest.weight if heaviest else 0)) > 0:
-            heaviest = point
-    if heaviest:
-        return heaviest.at
-    a, b = _parameters(measure, "the mode")
-    lowest, highest = measure.extremes()
-    if a > 1 and b > 1:
-        return min(max((a - 1) / (a + b - 2), lowest), highest)
-    if a >= 1 or b >= 1 or highest - lowest == 1:
-        return highest if a > b else lowest
-    if lowest == 0 or highest == 1:
-        return lowest if lowest == 0 else highest
-    return highest if sign(_density_ratio(a, b, highest, lowest) - 1) > 0 else lowest
+class Density(NamedTuple):
+    """In proportion to theta**(a - 1) (1 - theta)**(b - 1), times each of `factors`.
+
+    A factor (c, d, e) is (c + d theta)**e, positive from 0 to 1, and comes from an imperfect test.
+    """
+
+    a: fmpq
+    b: fmpq
+    factors: tuple[tuple[fmpq, fmpq, fmpq], ...] = ()
+
+    def _powers(self, x: Real) -> list[tuple[Real, fmpq, fmpq]]:
+        """Each base at x, with its slope and its exponent."""
+        ends = (x, ONE, self.a - 1), (complement(x), -ONE, self.b - 1)
+        return [p for p in (*ends, *((c + d * x, d, e) for c, d, e in self.factors)) if p[2]]
+
+    def ratio(self, x: Real, y: Real) -> Real:
+        """The density at x over that at y."""
+        pairs = zip(self._powers(x), self._powers(y), strict=True)
+        return prod((power(top / bottom, e) for (top, _, e), (bottom, _, _) in pairs), start=ONE)
+
+    def slope(self, x: Real) -> Real:
+        """It has the sign of the density's slope, if a and b are at least 1."""
+        powers = self._powers(x)
+        bases = [base for base, _, _ in powers]
+        return add_all(
+            prod(bases[:i] + bases[i + 1 :], start=d * e) for i, (_, d, e) in enumerate(powers)
+        )
 
 
-def shortest_interval(measure: Measure, level: fmpq) -> tuple[Real, Real]:
-    lowest, highest = measure.extremes()
-    if level == 1:
-        return lowest, highest
-    a, b = _parameters(measure, "the shortest interval")
-    if measure.span(measure.bands[0]) != (lowest, highest):
-        raise _needs_finite("the shortest interval")
-    places = {point.at for point in measure.points.values() if point.weight != 0}
-    is_plain = not places and highest - lowest == 1
-    if is_plain and a > 1 and b > 1:
-        if a == b:
-            return quantile(measure, (1 - level) / 2), quantile(measure, (1 + level) / 2)
-        return _lower_end(a, b, level), 1 - _lower_end(b, a, level)
-    if places <= {lowest} and ((a <= 1 <= b) or (is_plain and a <= b)):
-        return lowest, quantile(measure, level)
-    if places <= {highest} and ((b <= 1 <= a) or is_plain):
-        return quantile(measure, 1 - level), highest
-    raise _needs_finite("the shortest interval")
-
-
-def _parameters(measure: Measure, what: str) -> list[fmpq]:
-    if len(measure.bands) != 1:
+def _density(measure: Measure, what: str) -> Density:
+    spread = measure.bands[0].spread if len(measure.bands) == 1 else None
+    if isinstance(spread, Beta):
+        return Density(*spread.parameters())  # type: ignore[arg-type]
+    if not isinstance(spread, ScreenedBeta):
         raise _needs_finite(what)
-    return rationals(what, *measure.bands[0][1:3])
+    (a, b), (accuracy, r, n, *_) = spread.prior.parameters(), spread.reading
+    specificity, gain = accuracy.specificity, accuracy.gain
+    factors = [(1 - specificity, gain, fmpq(r)), (specificity, -gain, fmpq(n - r))] if gain else []
+    a = sum((e for c, _, e in factors if not c), a)
+    b = sum((e for c, d, e in factors if not c + d), b)
+    return Density(a, b, tuple((c, d, e) for c, d, e in factors if c and c + d and e))
 
 
 def _needs_finite(what: str) -> InputError:
     return InputError(f"under this prior {what} is not found at N = inf; give a large finite N")
 
 
-def _density_ratio(a: fmpq, b: fmpq, x: fmpq, y: fmpq) -> Real:
-    return power(x / y, a - 1) * power((1 - x) / (1 - y), b - 1)
+def mode(measure: Measure) -> Real:
+    a, b, factors = density = _density(measure, "the mode")
+    lowest, highest = measure.extremes()
+    if a >= 1 and b >= 1:
+        if sign(density.slope(lowest)) <= 0:
+            return lowest
+        if sign(density.slope(highest)) >= 0:
+            return highest
+        if not factors:
+            return (a - 1) / (a + b - 2)
+        return Term(ROOT, Proportion(partial(_past_peak, density), HALF, ()))
+    # The density is unbounded at 0 if a < 1, and at 1 if b < 1.
+    poles = [(e, end) for e, end, at in ((a, lowest, 0), (b, highest, 1)) if e < 1 and end == at]
+    if poles:
+        return min(poles)[1]
+    if factors:
+        raise _needs_finite("the mode")
+    if a >= 1 or b >= 1:
+        return highest if a > b else lowest
+    return highest if sign(density.ratio(highest, lowest) - 1) > 0 else lowest
 
 
-def _lower_end(a: fmpq, b: fmpq, level: fmpq) -> Real:
-    peak = (a - 1) / (a + b - 2)
-    return Term("root", Proportion(partial(_mass_outside, a, b, peak), 1 - level, (peak,)))
+def _past_peak(density: Density, x: Real) -> Real:
+    """It reaches 1/2 at the peak."""
+    slope = density.slope(x)
+    return (1 - slope / (1 + slope * sign(slope))) / 2
 
 
-def _mass_outside(a: fmpq, b: fmpq, peak: fmpq, x: fmpq) -> Real:
-    """The mass where the density is below its value at x, for x left of the peak."""
-    if x >= peak:
+def shortest_interval(
+    measure: Measure, total: Real, level: fmpq, quantile: Callable[[fmpq], Real]
+) -> tuple[Real, Real]:
+    lowest, highest = measure.extremes()
+    a, b, factors = density = _density(measure, "the shortest interval")
+    if measure.span(measure.bands[0]) != (lowest, highest):
+        raise _needs_finite("the shortest interval")
+    places = {point.at for point in measure.points.values() if point.weight != 0}
+    is_plain = not places and highest - lowest == 1
+    if factors:
+        # With a and b at least 1 the density is log-concave, so its two ends settle where it lies.
+        if not (is_plain and a >= 1 and b >= 1):
+            raise _needs_finite("the shortest interval")
+        if a == 1 and sign(density.ratio(end := quantile(level), ZERO) - 1) <= 0:
+            return ZERO, end
+        if b == 1 and sign(density.ratio(end := quantile(1 - level), ONE) - 1) <= 0:
+            return end, ONE
+    if is_plain and (factors or (a > 1 and b > 1)):
+        if a == b and not factors:
+            return quantile((1 - level) / 2), quantile((1 + level) / 2)
+        lo, hi = (partial(_mass_outside, measure, total, density, side) for side in (1, -1))
+        peaks = [() if factors else ((x - 1) / (a + b - 2),) for x in (a, b)]
+        ends = Proportion(lo, 1 - level, peaks[0]), Proportion(hi, 1 - level, peaks[1])
+        return Term(ROOT, ends[0]), 1 - Term(ROOT, ends[1])
+    if places <= {lowest} and ((a <= 1 <= b) or (is_plain and a <= b)):
+        return lowest, quantile(level)
+    if places <= {highest} and ((b <= 1 <= a) or is_plain):
+        return quantile(1 - level), highest
+    raise _needs_finite("the shortest interval")
+
+
+def _mass_outside(measure: Measure, total: Real, density: Density, side: int, gap: Real) -> Real:
+    """The share where the density is below its value at `gap` from 0, or for side -1 from 1."""
+    x, end, exponent = (gap, ONE, density.b) if side > 0 else (1 - gap, ZERO, density.a)
+    if side * sign(density.slope(x)) <= 0:
         return ONE
-    mirror = Proportion(partial(_past_mirror, a, b, peak, x), HALF, (peak, 2 * peak - x))
-    return incomplete_beta(a, b, x) + Term("beta_integral", b, a, 1 - Term("root", mirror))
+    far: Real = ZERO
+    if exponent > 1 or sign(density.ratio(end, x) - 1) < 0:
+        far = Term(ROOT, Proportion(partial(_short_of_mirror, density, side, x), HALF, ()))
+    lo, hi = (x, 1 - far) if side > 0 else (far, x)
+    return (measure.between(None, lo) + measure.between(hi, None)) / total
 
 
-def _past_mirror(a: fmpq, b: fmpq, peak: fmpq, x: fmpq, y: fmpq) -> Real:
-    """It reaches 1/2 at the y right of the peak whose density equals that at x."""
-    return ZERO if y <= peak else 1 / (1 + _density_ratio(a, b, y, x))
+def _short_of_mirror(density: Density, side: int, x: Real, gap: Real) -> Real:
+    """It reaches 1/2 where the density, at `gap` from the other end, equals that at x."""
+    y = 1 - gap if side > 0 else gap
+    return ONE if side * sign(density.slope(y)) >= 0 else 1 / (1 + density.ratio(x, y))

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from exactinduct.numeric.functions import binomial, gamma_ratio, is_zero, power
 from exactinduct.numeric.graph import ONE, ZERO, Real, same, times
-from exactinduct.numeric.series.tails import Tail
+from exactinduct.numeric.series.tails import Tail, incomplete_beta
 
 
 def hypergeometric(r: Real, n: Real, R: Real, N: Real) -> Real:
@@ -35,6 +35,12 @@ def bernoulli_trials(r: Real, n: Real, theta: Real) -> Real:
     if theta == 0 or theta == 1:
         return hypergeometric(r, n, theta, ONE)
     return binomial(n, r) * power(theta, r) * power(1 - theta, n - r)
+
+
+def binomial_cdf(r: fmpq, n: fmpq, theta: Real) -> Real:
+    if not 0 <= r < n:
+        return ZERO if r < 0 else ONE
+    return incomplete_beta(n - r, r + 1, 1 - theta)
 
 
 def beta_binomial(k: Real, size: Real, a: Real, b: Real) -> Real:

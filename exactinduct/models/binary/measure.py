@@ -1,4 +1,4 @@
-"""The one mechanism behind every prior: Beta-binomial bands, overridden at single points.
+"""The one mechanism behind every prior: bands of mass, overridden at single points.
 
 The family is closed under spiking, restricting, mixing and Bayes' theorem, and every query is a
 quotient of two of its masses.
@@ -11,19 +11,19 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from exactinduct.models.arguments import Domain, rationals
-from exactinduct.models.binary.laws import beta_binomial
-from exactinduct.models.binary.population import Bound, Finite, Population, inside, intersect
+from exactinduct.models.arguments import Bound, Domain, rationals
+from exactinduct.models.binary.population import Population, inside, intersect
+from exactinduct.models.binary.spreads import Spread, whole_range
+from exactinduct.models.distributions.lines import Line, balanced_sum, listed
 from exactinduct.numeric.functions import is_zero
 from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, add_all, same, times
 
 
 class Band(NamedTuple):
-    """`weight` times the Beta(a, b) law of the unseen part, kept where lo <= R <= hi."""
+    """`weight` times a spread of mass over R, kept where lo <= R <= hi."""
 
     weight: Real
-    a: Real
-    b: Real
+    spread: Spread
     lo: Bound = None
     hi: Bound = None
 
@@ -43,8 +43,8 @@ class Measure(NamedTuple):
 
     def bands_at(self, R: Real, is_possible: bool = False) -> Real:
         return add_all(
-            times(weight, self.population.mass_at(a, b, R, is_possible)) * indicator
-            for weight, a, b, lo, hi in self.bands
+            times(weight, spread.at(self.population, R, is_possible)) * indicator
+            for weight, spread, lo, hi in self.bands
             if (indicator := inside(R, lo, hi)) != 0
         )
 
@@ -68,11 +68,8 @@ class Measure(NamedTuple):
         if lo is not None and hi is not None and same(lo, hi):
             return self.at(lo)
         parts = [
-            times(
-                band.weight,
-                self.population.mass_between(band.a, band.b, *intersect(band[3:], (lo, hi))),
-            )
-            for band in self.bands
+            times(weight, spread.between(self.population, *intersect((first, last), (lo, hi))))
+            for weight, spread, first, last in self.bands
         ]
         parts += [
             times(inside(at, lo, hi), weight - hidden)
@@ -80,12 +77,38 @@ class Measure(NamedTuple):
         ]
         return add_all(parts)
 
+    def line(self, first: int, last: int, factor: Real) -> Line:
+        """The masses from `first` to `last` in a finite population, each times `factor`."""
+        count = last - first + 1
+        parts = [
+            band.spread.line(self.population, lo, hi, band.weight * factor).window(
+                first - lo, count
+            )
+            for band, lo, hi in self.bands_within(first, last)
+        ]
+        whole = balanced_sum(parts) if parts else listed([]).window(0, count)
+        return whole.replaced({R - first: w * factor for R, w in self.points_within(first, last)})
+
+    def bands_within(self, first: int, last: int) -> list[tuple[Band, int, int]]:
+        spans = [
+            (band, *whole_range(self.population, *intersect(band[2:], (fmpq(first), fmpq(last)))))
+            for band in self.bands
+        ]
+        return [(band, lo, hi) for band, lo, hi in spans if lo <= hi]
+
+    def points_within(self, first: int, last: int) -> list[tuple[int, Real]]:
+        pairs = zip(map(int, self.places()), self.points.values(), strict=True)
+        return [(R, point.weight) for R, point in pairs if first <= R <= last]
+
+    def places(self) -> list[fmpq]:
+        return rationals("this query", *(point.at for point in self.points.values()))
+
     def split(self, lo: Bound, hi: Bound) -> tuple[Real, Real]:
         """The masses inside and outside lo..hi, each of them 0 visibly if it is 0."""
         within = self.restricted(lo, hi)
         if within.is_empty():
             return ZERO, self.between()
-        step = isinstance(self.population, Finite)
+        step = self.population.step
         sides = [self.restricted(None, lo - step)] if lo is not None else []
         sides += [self.restricted(hi + step, None)] if hi is not None else []
         if not step:
@@ -94,20 +117,24 @@ class Measure(NamedTuple):
             sides = [s._replace(points=points) for s, points in zip(sides, kept, strict=True)]
         return within.between(), add_all(side.between() for side in sides if not side.is_empty())
 
-    def updated(self, r: Real, n: Real, *, up_to_scale: bool = False) -> Measure:
-        """Times the likelihood of r conforming among the next n: the numerator of (2)."""
+    def updated(self, r: Real, n: Real, up_to_scale: Domain | None = None) -> Measure:
+        """Times the likelihood of r conforming among the next n: the numerator of (2).
+
+        Given a domain, a common factor may be left out, and is there recorded to be positive.
+        """
         points = {}
         for key, (at, weight, hidden) in self.points.items():
             likelihood = self.population.likelihood(r, n, at)
             if likelihood != 0:
                 points[key] = Point(at, times(weight, likelihood), times(hidden, likelihood))
-        is_alone = up_to_scale and len(self.bands) == 1 and not points
-        bands = [
-            Band(
-                ONE if is_alone else weight * beta_binomial(r, n, a, b), a + r, b + (n - r), lo, hi
-            )
-            for weight, a, b, lo, hi in self.bands
-        ]
+        bands = []
+        for weight, spread, lo, hi in self.bands:
+            if up_to_scale and len(self.bands) == 1 and not points:
+                up_to_scale.keep_positive(weight)
+                scale: Real = ONE
+            else:
+                scale = weight * spread.evidence(self.population, r, n)
+            bands.append(Band(scale, spread.after(self.population, r, n), lo, hi))
         return Measure(self.population.after(r, n), tuple(bands), points)
 
     def scaled(self, factor: Real) -> Measure:
@@ -132,7 +159,7 @@ class Measure(NamedTuple):
         return Measure(self.population, self.bands, points)
 
     def restricted(self, lo: Bound, hi: Bound) -> Measure:
-        bands = [Band(*band[:3], *intersect(band[3:], (lo, hi))) for band in self.bands]
+        bands = [Band(*band[:2], *intersect(band[2:], (lo, hi))) for band in self.bands]
         points = {
             key: Point(at, times(weight, indicator), times(hidden, indicator))
             for key, (at, weight, hidden) in self.points.items()
@@ -142,42 +169,45 @@ class Measure(NamedTuple):
 
     def span(self, band: Band) -> tuple[Real, Real]:
         """The first and last R that a band reaches."""
-        first, last = intersect(band[3:], (self.population.lowest, self.population.highest))
+        first, last = intersect(band[2:], (self.population.lowest, self.population.highest))
         assert first is not None and last is not None
         return first, last
 
     def is_plain(self) -> bool:
         """Whether bands are whole and points are at the ends, so that likelihoods have no N."""
         ends = {key_of(ZERO), key_of(self.population.top)}
-        return self.points.keys() <= ends and all(band[3:] == (None, None) for band in self.bands)
+        return self.points.keys() <= ends and all(band[2:] == (None, None) for band in self.bands)
 
     def is_empty(self) -> bool:
         """Whether the mass is visibly zero. With no free variables, zero mass is always visible."""
         if any(point.weight != 0 for point in self.points.values()):
             return False
         for band in self.bands:
-            if not self.points and band.lo is None and band.hi is None:
-                return False
-            first, last = self.span(band)
-            if not isinstance(last - first, fmpq):
-                return False
-            holes = sum(inside(point.at, first, last) == 1 for point in self.points.values())
-            if last - first >= holes if isinstance(self.population, Finite) else last > first:  # type: ignore[operator]
+            is_whole = not self.points and band.lo is None and band.hi is None
+            if (is_whole and band.spread.is_everywhere) or self._reach(band):
                 return False
         return True
+
+    def _reach(self, band: Band) -> tuple[Real, ...]:
+        """The first and last R at which a band has mass of its own, or () if visibly none."""
+        (first, last), step = self.span(band), self.population.step
+        width = last - first
+        if not isinstance(width, fmpq):
+            return first, last
+
+        def is_hole(R: Real) -> bool:
+            return key_of(R) in self.points or band.spread.is_zero_at(R)
+
+        while step and width >= 0 and is_hole(first):
+            first, width = first + 1, width - 1
+        while step and width >= 0 and is_hole(last):
+            last, width = last - 1, width - 1
+        return (first, last) if width + step > 0 else ()
 
     def extremes(self) -> tuple[fmpq, fmpq]:
         """The least and the greatest R with mass."""
         places = [point.at for point in self.points.values() if point.weight != 0]
-        step = isinstance(self.population, Finite)
-        for band in self.bands:
-            first, last = rationals("this query", *self.span(band))
-            while step and key_of(first) in self.points:
-                first += 1
-            while step and key_of(last) in self.points:
-                last -= 1
-            places += [first, last] if first < last + step else []
-        found = rationals("this query", *places)
+        found = rationals("this query", *places, *(R for b in self.bands for R in self._reach(b)))
         return min(found), max(found)
 
 

@@ -1,146 +1,37 @@
-"""Sample sizes.
-
-The likelihood ratio is monotone, so under any prior one more conforming item never lowers the
-assurance, and a failure in place of a conforming item never raises it. All searches rest on that.
-"""
+"""Plans: a sample size, where the failures allowed may grow with it."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from math import isqrt
+from functools import cache
+from math import isqrt, prod
 
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, InputError, LimitError
+from exactinduct.errors import InputError, LimitError
 from exactinduct.inputs import Number
-from exactinduct.models.arguments import Domain, rationals, read
-from exactinduct.models.binary.population import Finite, population_of
-from exactinduct.models.binary.posterior import Posterior, Source, read_level
-from exactinduct.models.binary.sampling import hypergeom_cdf
-from exactinduct.numeric.graph import HALF, Real
+from exactinduct.models.arguments import Domain, rationals, read, read_level
+from exactinduct.models.binary.assurance import ClassicalTest, Test, whole_count
+from exactinduct.models.binary.laws import binomial_cdf
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.graph import HALF, ONE, ZERO, Real
 from exactinduct.numeric.search import least_reaching
 from exactinduct.value import Value, describe
 
-# At N = inf the search is first kept to sizes at which it is quick.
-_USUAL_SAMPLE = 10**20
-
-
-class NoSampleSizeError(DomainError):
-    """No sample, not even a census, reaches the level."""
-
-
-class Test(ABC):
-    """Whether a sample of n with some failures shows that at most `tolerated` of N fail."""
-
-    method: str
-
-    def __init__(self, level: Number, tolerated: Number, N: Number) -> None:
-        domain = Domain()
-        self.level = read_level(level)
-        self.population = population_of(domain.size(N))
-        self.is_finite = isinstance(self.population, Finite)
-        allowed = self.population.position("tolerated", tolerated, domain)
-        self.top, self.tolerated = rationals("a sample size", self.population.top, allowed)
-        self.N = self.top if self.is_finite else "inf"
-        self.largest = int(self.top) if self.is_finite else 10**limits.SEARCH_DIGITS
-
-    @abstractmethod
-    def assurance(self, failures: int, n: int) -> Value:
-        """The probability that must reach the level."""
-
-    def possible_sizes(self, failures: int) -> tuple[int, int]:
-        """The first and last n at which that many failures can be seen."""
-        return failures, self.largest
-
-    def passes(self, failures: int, n: int) -> bool:
-        first, last = self.possible_sizes(failures)
-        return first <= n <= last and self.assurance(failures, n) >= self.level
-
-    def least(self, failures: int, start: int = 0) -> int | None:
-        """The least n from `start` on that passes with this many failures."""
-        first, last = self.possible_sizes(failures)
-        first = max(first, start)
-        if first > last:
-            return None
-        share = (self.tolerated + self.is_finite) / (self.top + self.is_finite)
-        expected = failures + 2 * isqrt(failures) + 3
-        guess = int(expected / (share + fmpq(expected, last + 1)))
-
-        def assurance(n: int) -> Real:
-            return self.assurance(failures, n).real_term
-
-        for stop in (last,) if self.is_finite else (min(last, first + _USUAL_SAMPLE), last):
-            guesses = (guess, guess * 4 // 5) if guess < stop else (stop,)
-            n = least_reaching(assurance, self.level, first, stop, guesses)
-            if n <= stop:
-                return n
-        return None
-
-    def sample_size(self, failures: Number) -> Value:
-        count = _whole("failures", failures)
-        n = self.least(count)
-        if n is None:
-            raise self.unreachable(f"{describe(count)} failures")
-        return Value(fmpq(n), ("least n at which {} after {} failures", self, count))
-
-    def unreachable(self, expected: str) -> NoSampleSizeError:
-        reach = "" if self.is_finite else f" up to {describe(self.largest)}"
-        return NoSampleSizeError(f"with {expected}, there is no sample size{reach} at which {self}")
-
-    def __str__(self) -> str:
-        bound = describe(self.tolerated)
-        event = f"{bound} of all {describe(self.N)}" if self.is_finite else f"a share of {bound}"
-        return f"'at most {event} fail' reaches {describe(self.level)} ({self.method})"
-
-
-class BayesianTest(Test):
-    def __init__(self, prior: Source, level: Number, tolerated: Number, N: Number) -> None:
-        super().__init__(level, tolerated, N)
-        self.prior = prior
-        self.method = f"prior {prior}"
-        self.measure = prior.measure(self.population, Domain())
-
-    def assurance(self, failures: int, n: int) -> Value:
-        posterior = Posterior(self.prior, n - failures, n, self.N)
-        return posterior.probability(self.top - self.tolerated, None)
-
-    def possible_sizes(self, failures: int) -> tuple[int, int]:
-        first = failures + (not self.prior.is_proper)
-        if failures == 0 and not self.prior.is_proper:
-            return first, -1
-        if self.is_finite:
-            allowed = self.measure.restricted(None, self.top - failures)
-        else:
-            allowed = self.measure.updated(fmpq(0), fmpq(failures), up_to_scale=True)
-        if allowed.is_empty():
-            return first, -1
-        most = allowed.extremes()[1]
-        return first, failures + (int(most) if self.is_finite or most == 0 else self.largest)
-
-
-class ClassicalTest(Test):
-    """The confidence with which one failure too many is rejected."""
-
-    method = "classical"
-
-    def assurance(self, failures: int, n: int) -> Value:
-        if self.is_finite and self.tolerated == self.top:
-            raise NoSampleSizeError("the classical test needs tolerated < N")
-        risk = hypergeom_cdf(failures, n, self.tolerated + self.is_finite, self.N)
-        template = "Pr(more than {} of a sample of {} fail), given {} failing in N = {}"
-        return Value(
-            1 - risk.real_term, (template, failures, n, self.tolerated + self.is_finite, self.N)
-        )
+# The chance that a population with no failures passes, which sets the cut-off.
+ACCEPTANCE = fmpq(19, 20)
+# Past this many failures, the least size is foreseen from those found before.
+_MANY_FAILURES = 200
 
 
 @dataclass(frozen=True)
 class Plan:
     """The least sample size `n`, with the assurance at n and, where it is defined, at n - 1.
 
-    With a rate of failures a larger sample may fail again: `relapse` is the first range of n that
-    does. If it is None, every size from n to `passes_to` passes.
+    The sample passes with at most `failures`. `risk` is the chance that it does so when one item
+    more than is tolerated fails. With a rate or a cut-off a larger sample may fail again: `relapse`
+    is the first range of n that does. If it is None, every size from n to `passes_to` passes.
     """
 
     method: str
@@ -150,23 +41,22 @@ class Plan:
     before: Value | None
     relapse: tuple[int, int] | None
     passes_to: int
+    risk: Value | None
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={describe(value)}" for name, value in vars(self).items())
         return f"Plan({fields})"
 
 
-def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
-    schedule = _Schedule(test, _whole("failures", failures), _rate(rate))
+def make_plan(test: Test, failures: Number, rate: Number, acceptance: Number) -> Plan:
+    count = whole_count("failures", 0 if failures is None else failures)
+    schedule = _Schedule(test, count, _rate(rate))
+    if failures is None and rate is None and test.rates[0] != 1:
+        schedule = _CutOffs(test, read_level(acceptance))
     # An improper prior has no posterior until a failure is seen.
     n = schedule.least(0 if test.possible_sizes(0)[1] >= 0 else 1)
     if n is None:
-        expected = (
-            f"{describe(schedule.count)} failures"
-            if rate is None
-            else f"failures at the rate {describe(schedule.rate)}"
-        )
-        raise test.unreachable(expected)
+        raise test.unreachable(str(schedule))
     earlier = schedule.failures(n - 1)
     first, last = test.possible_sizes(earlier)
     before = test.assurance(earlier, n - 1) if n and first <= n - 1 <= last else None
@@ -176,7 +66,8 @@ def make_plan(test: Test, failures: Number, rate: Number) -> Plan:
         recovery = schedule.least(passes_to + 1)
         relapse = passes_to + 1, test.largest if recovery is None else recovery - 1
     count = schedule.failures(n)
-    return Plan(test.method, n, count, test.assurance(count, n), before, relapse, passes_to)
+    at_n, risk = test.assurance(count, n), test.risk(count, n)
+    return Plan(test.method, n, count, at_n, before, relapse, passes_to, risk)
 
 
 class _Schedule:
@@ -190,28 +81,53 @@ class _Schedule:
     def failures(self, n: int) -> int:
         return self.count + int((self.rate * n).ceil())
 
+    def last_with(self, failures: int) -> int:
+        """The last size at which no more than these are expected."""
+        return int((failures / self.rate).floor())
+
     def least(self, n: int) -> int | None:
         """Every size that fails with the present count of failures fails with more."""
-        while (found := self.test.least(self.failures(n), n)) is not None:
-            if self.failures(found) == self.failures(n):
+        known: list[tuple[int, int]] = []
+        while True:
+            failures = self.failures(n)
+            guess = _foreseen(known, failures) if failures > _MANY_FAILURES else None
+            # One size a little short of the least rules out all before it, with no search.
+            short = n if guess is None else guess - 1 - (guess - n) // 32
+            if self.failures(short + 1) > failures and self._fails(failures, short):
+                n = short + 1
+            elif (found := self.test.least(failures, n, guess)) is None:
+                return None
+            elif self.failures(found) == failures:
                 return found
-            n = found
+            else:
+                n = found
+                if not known or failures > known[-1][0] * 9 // 8:
+                    known.append((failures, found))
             if self.failures(n) > limits.PLAN_FAILURES:
                 raise LimitError(
                     f"no sample with up to {limits.PLAN_FAILURES:,} expected failures passes, "
                     "which is the limit: the rate is near or above what is tolerated"
                 )
-        return None
+
+    def _fails(self, failures: int, n: int) -> bool:
+        first, last = self.test.possible_sizes(failures)
+        return first <= n <= last and not self.test.reaches(failures, n)
+
+    def __str__(self) -> str:
+        count, rate = describe(self.count), describe(self.rate)
+        return f"failures at the rate {rate}" if self.rate else f"{count} failures"
 
     def end_of_passing(self, n: int) -> tuple[int, bool]:
         """The last size of the passing stretch from n, and whether the next is known to fail."""
         if not self.rate:
             return self.test.possible_sizes(self.count)[1], False
         spare, last = 0, self.last_possible(n)
+        if self.test.accuracy:
+            last = min(last, 2 * n + 100)
         while n <= last and self.failures(n) <= limits.PLAN_FAILURES:
             allowed = self.failures(n) + spare
             if self.test.passes(allowed, n):
-                n, spare = int((allowed / self.rate).floor()) + 1, 2 * spare + 1
+                n, spare = self.last_with(allowed) + 1, 2 * spare + 1
             elif spare:
                 spare //= 4
             else:
@@ -228,20 +144,79 @@ class _Schedule:
         return least_reaching(is_ruled_out, HALF, n, largest, [largest]) - 1
 
 
+class _CutOffs(_Schedule):
+    """At each n, the fewest failures that a population with none stays within often enough."""
+
+    def __init__(self, test: Test, acceptance: fmpq) -> None:
+        super().__init__(test, 0, ONE - test.rates[0])
+        self.acceptance = acceptance
+        self.failures = cache(self._cut_off)  # type: ignore[method-assign]
+
+    def _accepted(self, failures: int, n: int) -> Real:
+        return binomial_cdf(fmpq(failures), fmpq(n), self.rate)
+
+    def _cut_off(self, n: int) -> int:
+        guess = [int(n * self.rate)]
+        return least_reaching(lambda c: self._accepted(c, n), self.acceptance, 0, n - 1, guess)
+
+    def last_with(self, failures: int) -> int:
+        def is_past(n: int) -> fmpq:
+            return ONE if sign(self._accepted(failures, n) - self.acceptance) < 0 else ZERO
+
+        most = int((failures + 1) / (self.rate * min(self.acceptance, HALF))) + 2
+        return least_reaching(is_past, HALF, failures, 2 * most) - 1
+
+    def least(self, n: int) -> int | None:
+        is_hopeless = not self.test.is_finite and self.test.tolerated == 0
+        if is_hopeless and isinstance(self.test, ClassicalTest):
+            return None
+        return super().least(n)
+
+    def __str__(self) -> str:
+        return "a cut-off that allows for false alarms"
+
+
+def _foreseen(known: list[tuple[int, int]], failures: int) -> int | None:
+    """The least size is nearly a quadratic in the root of the failures."""
+    if len(known) < 3:
+        return None
+    roots = [fmpq(isqrt(count << 64)) for count in (*(f for f, _ in known[-3:]), failures)]
+    x = roots.pop()
+    terms = (
+        prod(((x - other) / (root - other) for other in roots if other != root), start=fmpq(size))
+        for root, (_, size) in zip(roots, known[-3:], strict=True)
+    )
+    return int(sum(terms, ZERO).floor())
+
+
 def classical_sample_size(level: Number, tolerated: Number, failures: Number, N: Number) -> Value:
-    """The least n with Pr(at most `failures` fail) <= 1 - level when tolerated + 1 of N fail."""
+    """The least n with Pr(at most `failures` fail) <= 1 - level when tolerated + 1 of N fail.
+
+    >>> int(classical_sample_size("0.95", 19, 0, 1000))
+    138
+    """
     return ClassicalTest(level, tolerated, N).sample_size(failures)
 
 
 def classical_plan(
-    level: Number, N: Number, *, tolerated: Number = 0, failures: Number = 0, rate: Number = None
+    level: Number,
+    N: Number,
+    *,
+    tolerated: Number = 0,
+    failures: Number = None,
+    rate: Number = None,
+    sensitivity: Number = 1,
+    specificity: Number = 1,
+    acceptance: Number = ACCEPTANCE,
 ) -> Plan:
-    """As `Prior.plan`, for the classical test."""
-    return make_plan(ClassicalTest(level, tolerated, N), failures, rate)
+    """As `Prior.plan`, for the classical test.
 
-
-def _whole(name: str, number: Number) -> int:
-    return int(*rationals("a sample size", Domain().count(name, number)))
+    >>> plan = classical_plan("95%", 5000, tolerated=249, sensitivity="0.98", specificity="0.9")
+    >>> plan.n, plan.failures
+    (221, 8)
+    """
+    test = ClassicalTest(level, tolerated, N, sensitivity, specificity)
+    return make_plan(test, failures, rate, acceptance)
 
 
 def _rate(rate: Number) -> fmpq:

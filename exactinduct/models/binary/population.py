@@ -3,31 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import inf
 
 from flint import fmpq
 
 from exactinduct.inputs import Number
 from exactinduct.language.tree import fresh_name
-from exactinduct.models.arguments import Domain, is_infinite, rationals, read
+from exactinduct.models.arguments import (
+    Bound,
+    Domain,
+    is_free,
+    is_infinite,
+    rationals,
+    read,
+    whole_bounds,
+)
 from exactinduct.models.binary import laws
-from exactinduct.numeric.build import open_sum
-from exactinduct.numeric.functions import is_natural, is_zero
-from exactinduct.numeric.graph import ONE, ZERO, Real, add_all, same, variable, variables
-from exactinduct.numeric.series.tails import Tail
+from exactinduct.models.distributions.lines import Line, linear_ratio, powers, progression
+from exactinduct.numeric.binders import open_sum
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.functions import gamma_ratio, is_natural, is_zero, power
+from exactinduct.numeric.graph import ONE, ZERO, Real, Term, add_all, same, variable, variables
+from exactinduct.numeric.series.tails import split_tail
+from exactinduct.value import Value
 
-# A bound on R, or None where there is none.
-Bound = Real | None
 # A range with this many values or fewer, inside it or outside it, is summed term by term.
 _FEW = 2
 
 
-class Finite(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Finite:
     """N items, of which n have been seen and r of those conform."""
 
     N: Real
     r: Real = ZERO
     n: Real = ZERO
+
+    is_finite = True
+    # The gap between neighbouring values of R.
+    step = ONE
+    name = "R"
+
+    @property
+    def size(self) -> Value | float:
+        return Value(self.N)
 
     @property
     def top(self) -> Real:
@@ -51,18 +71,29 @@ class Finite(NamedTuple):
         domain.require(R, "<=", self.N, name + " = {} exceeds the population size N = {}")
         return R
 
+    def place(self, name: str, number: Number, domain: Domain) -> Real:
+        """A value of R at which a measure can be asked for its mass."""
+        return self.position(name, number, domain)
+
+    def require_unseen(self, m: Real, domain: Domain) -> None:
+        if m == 1:
+            domain.require(self.n, "<", self.N, "n = N = {}: no item is left to draw")
+        else:
+            problem = "m = {} exceeds the {} items that are left to draw"
+            domain.require(m, "<=", self.N - self.n, problem)
+
+    def ways_to_draw(self, order: int) -> Real:
+        """The ordered choices of one or two unseen items."""
+        unseen = self.N - self.n
+        return unseen * (unseen - 1) if order == 2 else unseen
+
     def bounds(self, lo: Number, hi: Number, domain: Domain) -> tuple[Bound, Bound]:
         """The ends of an event lo <= R <= hi. Numbers may lie anywhere, and need not be whole."""
-        lower = None if lo is None else read(lo)
-        upper = None if hi is None or is_infinite(hi) else read(hi)
+        lower, upper = whole_bounds(lo, hi, domain)
         if isinstance(lower, fmpq):
-            lower = fmpq(lower.ceil()) if lower.p > 0 else None
+            lower = lower if lower.p > 0 else None
         elif lower is not None:
-            domain.count("the lower bound", lower)
-        if isinstance(upper, fmpq):
-            upper = fmpq(upper.floor())
-        elif upper is not None:
-            domain.integer("the upper bound", upper)
+            domain.assume(ZERO, "<=", lower)
         if upper is not None:
             room = self.N - upper
             if not isinstance(room, fmpq):
@@ -98,26 +129,45 @@ class Finite(NamedTuple):
             outside = [lowest + j for j in range(int(left))]
             outside += [highest - j for j in range(int(right))]
             return 1 - add_all(self.mass_at(a, b, R) for R in outside)
-        if not all(isinstance(real, fmpq) for real in (a, b, width, left, right)):
+        if any(map(is_free, (a, b, width, left, right))):
             return self._open_mass(a, b, first, last)
-        a, b, width, left, right = rationals("a tail", a, b, width, left, right)
-        upto = Tail(a, b, left + width + 1, right, 1).split() if right else (ONE, ZERO)
-        before = Tail(a, b, left, width + right + 1, 1).split() if left else (ZERO, ZERO)
+        upto = split_tail(a, b, left + width + 1, right, 1) if right else (ONE, ZERO)
+        before = split_tail(a, b, left, width + right + 1, 1) if left else (ZERO, ZERO)
         return upto[1] - before[1] + (upto[0] - before[0])
 
     def _open_mass(self, a: Real, b: Real, first: Real, last: Real) -> Real:
-        names = [str(key) for real in (a, b, first, last, *self) for key in variables(real)]
-        if not names:
-            rationals("a tail", a, b)
+        reals = a, b, first, last, self.N, self.r, self.n
+        names = [str(key) for real in reals for key in variables(real)]
         index = fresh_name("k", frozenset(names))
         return open_sum(self.mass_at(a, b, variable(index)), index, first, last)
 
+    def tail_steps(self, a: fmpq, b: fmpq, n: int, x: Real, ks: range) -> tuple[range, Line]:
+        """How far Pr(R <= x) falls as the count among the next n goes from k to k + 1.
 
-class Infinite(NamedTuple):
+        It is Pr(R = x | k)(x + a)/(a + k), for those of `ks` at which that is not 0.
+        """
+        y, unseen = map(int, rationals("a tail", x - self.r, self.N - self.n - n))
+        ks = range(max(ks.start, y - unseen), min(ks.stop, y + 1))
+        k = fmpq(ks.start)
+        mass = self.after(k, fmpq(n)).mass_at(a + k, b + n - k, x) if ks else ZERO
+        ratio = linear_ratio([(-1, y), (-1, b + n - 1)], [(1, unseen - y + 1), (1, a + 1)])
+        return ks, progression(mass * ((y + a) / (a + k)), ratio, ks)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Infinite:
     """The limit of N, where the proportion theta takes the place of R."""
 
     r: Real = ZERO
     n: Real = ZERO
+
+    is_finite = False
+    step = ZERO
+    name = "theta"
+
+    @property
+    def size(self) -> Value | float:
+        return inf
 
     @property
     def top(self) -> Real:
@@ -135,13 +185,20 @@ class Infinite(NamedTuple):
         return Infinite(self.r + r, self.n + n)
 
     def position(self, name: str, number: Number, domain: Domain) -> Real:
-        if is_infinite(number):
-            return ONE
-        (theta,) = rationals(f"at N = inf, {name}", read(number))
+        theta = ONE if is_infinite(number) else read(number)
         return domain.share(f"at N = inf, {name} is a proportion, but {name}", theta)
 
+    def place(self, name: str, number: Number, domain: Domain) -> Real:
+        return rationals(f"at N = inf, {name}", self.position(name, number, domain))[0]
+
+    def require_unseen(self, m: Real, domain: Domain) -> None:
+        pass
+
+    def ways_to_draw(self, order: int) -> Real:
+        return ONE
+
     def bounds(self, lo: Number, hi: Number, domain: Domain) -> tuple[Bound, Bound]:
-        lower, upper = (None if x is None else self.position("R", x, domain) for x in (lo, hi))
+        lower, upper = (None if x is None else self.place("R", x, domain) for x in (lo, hi))
         return None if lower == 0 else lower, None if upper == 1 else upper
 
     def likelihood(self, r: Real, n: Real, theta: Real) -> Real:
@@ -153,13 +210,19 @@ class Infinite(NamedTuple):
     def mass_between(self, a: Real, b: Real, lo: Bound, hi: Bound) -> Real:
         if lo is None and hi is None:
             return ONE
-        ends = ZERO if lo is None else lo, ONE if hi is None else hi
-        a, b, first, last = rationals("a tail at N = inf", a, b, *ends)
-        if first >= last:
+        if lo is not None and hi is not None and not is_free(hi - lo) and sign(hi - lo) <= 0:
             return ZERO
-        upto = Tail(a, b, last, 1 - last, 0).split() if last < 1 else (ONE, ZERO)
-        before = Tail(a, b, first, 1 - first, 0).split() if first > 0 else (ZERO, ZERO)
+        upto = (ONE, ZERO) if hi is None else split_tail(a, b, hi, complement(hi), 0)
+        before = (ZERO, ZERO) if lo is None else split_tail(a, b, lo, complement(lo), 0)
         return upto[1] - before[1] + (upto[0] - before[0])
+
+    def tail_steps(self, a: fmpq, b: fmpq, n: int, x: Real, ks: range) -> tuple[range, Line]:
+        """For 0 < x < 1."""
+        alpha, beta = a + ks.start, b + n - 1 - ks.start
+        scale = gamma_ratio([a + b + n], [alpha + 1, beta + 1])
+        first, odds = power(x, alpha) * power(complement(x), beta) * scale, x / complement(x)
+        line = progression(first, linear_ratio([(-1, b + n - 1)], [(1, a + 1)]), ks)
+        return ks, line * powers(odds, line.count)
 
 
 Population = Finite | Infinite
@@ -169,13 +232,21 @@ def population_of(size: Real | None) -> Population:
     return Infinite() if size is None else Finite(size)
 
 
+def complement(theta: Real) -> Real:
+    """1 - theta, with no loss of digits if theta is written as 1 - x."""
+    if isinstance(theta, Term) and theta.operation == "subtract" and theta.arguments[0] == 1:
+        distance: Real = theta.arguments[1]
+        return distance
+    return 1 - theta
+
+
 def inside(R: Real, lo: Bound, hi: Bound) -> Real:
     """1 if lo <= R <= hi, and otherwise 0."""
     indicator: Real = ONE
     for gap in (ZERO if lo is None else R - lo, ZERO if hi is None else hi - R):
-        if not isinstance(gap, fmpq):
+        if is_free(gap):
             indicator *= is_natural(gap)
-        elif gap.p < 0:
+        elif (gap.p if isinstance(gap, fmpq) else sign(gap)) < 0:
             return ZERO
     return indicator
 

@@ -3,27 +3,68 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Hashable
+from math import inf
+from typing import Any, Self
 
-from exactinduct.errors import ExactInductError
+from flint import fmpq
+
+from exactinduct import limits
+from exactinduct.errors import ExactInductError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.language.latex import words_to_latex
-from exactinduct.models.arguments import Domain
-from exactinduct.models.binary.compiled import compiled
+from exactinduct.models.arguments import Domain, is_infinite, read
+from exactinduct.models.binary.accuracy import Outcome, read_accuracy
+from exactinduct.models.binary.assurance import BayesianTest
 from exactinduct.models.binary.measure import Measure
-from exactinduct.models.binary.planning import BayesianTest, Plan, make_plan
+from exactinduct.models.binary.planning import ACCEPTANCE, Plan, make_plan
 from exactinduct.models.binary.population import Population, population_of
-from exactinduct.models.binary.posterior import Posterior, proper_measure
+from exactinduct.models.binary.posterior import Posterior, proper_measure, reading_of
+from exactinduct.models.binary.screening import screened
+from exactinduct.models.descriptions import Named
 from exactinduct.models.frozen import Frozen
-from exactinduct.numeric.graph import variable
-from exactinduct.value import Value
+from exactinduct.numeric.binders import variables_within
+from exactinduct.numeric.graph import Term, variable
+from exactinduct.value import Value, listed
 
 
 class Prior(Frozen, ABC):
-    """A distribution of R, the number that conform, for each population size N."""
+    """A distribution of R, the number that conform, for each population size N.
 
-    __slots__ = ("_shortcuts",)
-    _shortcuts: dict[str, Any]
+    A subclass needs only `measure`, which finds what the prior was given in `self.arguments`.
+    """
+
+    __slots__ = ("_depth", "_name", "_parts", "arguments", "free_variables")
+    # Priors, reals, and `math.inf`.
+    arguments: tuple[Any, ...]
+    free_variables: frozenset[Hashable]
+    _depth: int
+    _parts: int
+    _name: str | None
+
+    def __init__(self, *arguments: Any) -> None:
+        self._hold(
+            *(x if isinstance(x, Prior) else inf if is_infinite(x) else read(x) for x in arguments)
+        )
+
+    def _hold(self, *arguments: Any) -> None:
+        rare = [argument for argument in arguments if type(argument) is not fmpq]
+        parts = [argument for argument in rare if isinstance(argument, Prior)]
+        depth = 1 + max((part._depth for part in parts), default=0)
+        if depth > limits.NESTING:
+            raise LimitError(f"priors are nested more than {limits.NESTING} deep")
+        count = 1 + sum(part._parts for part in parts)
+        if count > limits.PRIOR_PARTS:
+            raise LimitError(f"a prior has more than {limits.PRIOR_PARTS:,} parts")
+        self._set(arguments=arguments, free_variables=variables_within(rare))
+        self._set(_parts=count, _depth=depth, _name=None)
+
+    @abstractmethod
+    def measure(self, population: Population, domain: Domain) -> Measure:
+        """The distribution over a population not yet sampled, with total mass 1 if it is proper.
+
+        Whatever it needs of its arguments, it asks of `domain`.
+        """
 
     @property
     def is_proper(self) -> bool:
@@ -33,46 +74,64 @@ class Prior(Frozen, ABC):
         """Whether every R is known to have mass, so that no sample is ruled out."""
         return False
 
-    @abstractmethod
-    def measure(self, population: Population, domain: Domain) -> Measure:
-        """The distribution over a population not yet sampled, with total mass 1 if it is proper."""
+    def named(self, name: str) -> Self:
+        """The same prior, which results will call `name`."""
+        copy = type(self)(*self.arguments)
+        copy._set(_name=name)
+        return copy
 
     def over(self, N: Number) -> Posterior:
         """The distribution of R before any sample."""
         return Posterior(self, 0, 0, N)
 
-    def posterior(self, r: Number, n: Number, N: Number) -> Posterior:
-        """The distribution of R, given that r of a sample of n conform."""
-        return Posterior(self, r, n, N)
+    def posterior(
+        self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
+    ) -> Posterior:
+        """The distribution of R, given that r of a sample of n test as conforming.
 
-    @compiled
+        >>> from exactinduct import uniform
+        >>> uniform.posterior(r=9, n=10, N=50).mean().exact()
+        127/3
+        """
+        return Posterior(self, r, n, N, sensitivity, specificity)
+
     def pmf(self, R: Number, N: Number) -> Value:
         """The prior probability of R."""
         domain = Domain()
         population = population_of(domain.size(N))
-        R = population.position("R", R, domain)
+        R = population.place("R", R, domain)
         mass = proper_measure(self, population, domain).at(R, is_possible=True)
-        return domain.value(mass, ("Pr(R = {}) for N = {}, under the prior {}", R, N, self))
+        fields = Named("R", R), Named("N", population.size), self
+        return domain.value(mass, ("Pr({}) for {}, under the prior {}", *fields))
 
-    @compiled
-    def predictive(self, r: Number, n: Number, N: Number) -> Value:
-        """The probability that exactly r of a sample of n conform: equation (3)."""
-        domain = Domain()
+    def predictive(
+        self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
+    ) -> Value:
+        """The probability that exactly r of a sample of n test as conforming: equation (3)."""
+        domain, accuracy = Domain(), read_accuracy(sensitivity, specificity)
         size = domain.size(N)
         r, n = domain.sample(r, n, size)
-        measure = proper_measure(self, population_of(size), domain).updated(r, n)
-        template = "Pr(exactly {} of a sample of {} conform) for N = {}, under the prior {}"
-        return domain.value(measure.split(None, None)[0], (template, r, n, N, self))
+        population = population_of(size)
+        before = proper_measure(self, population, domain)
+        measure = screened(before, reading_of(accuracy, r, n)) if accuracy else before.updated(r, n)
+        template = "Pr(exactly {} of a sample of {} {}) for {}, under the prior {}"
+        fields = r, n, Outcome(accuracy), Named("N", population.size), self
+        return domain.value(measure.split(None, None)[0], (template, *fields))
 
-    @compiled
-    def succession(self, r: Number, n: Number, N: Number) -> Value:
+    def succession(
+        self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
+    ) -> Value:
         """The probability that the next item conforms: equation (4)."""
-        return Posterior(self, r, n, N).succession()
+        return Posterior(self, r, n, N, sensitivity, specificity).succession()
 
-    @compiled
-    def law(self, n: Number, N: Number) -> Value:
-        """The probability that all N conform, given that all n sampled do: equation (6)."""
-        return Posterior(self, n, n, N).law()
+    def law(self, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1) -> Value:
+        """The probability that all N conform, given that all n sampled test so: equation (6).
+
+        >>> from exactinduct import reference_law
+        >>> [reference_law.law(55, 150, specificity=x).fixed(3) for x in (1, "0.8")]
+        ['0.970', '0.964']
+        """
+        return Posterior(self, n, n, N, sensitivity, specificity).law()
 
     def sample_size(self, level: Number, tolerated: Number, failures: Number, N: Number) -> Value:
         """The least n with Pr(N - R <= tolerated) >= level, once `failures` of the n fail."""
@@ -84,14 +143,37 @@ class Prior(Frozen, ABC):
         N: Number,
         *,
         tolerated: Number = 0,
-        failures: Number = 0,
+        failures: Number = None,
         rate: Number = None,
+        sensitivity: Number = 1,
+        specificity: Number = 1,
+        acceptance: Number = ACCEPTANCE,
     ) -> Plan:
-        """The least sample size with its evidence, for a count or a `rate` of expected failures."""
-        return make_plan(BayesianTest(self, level, tolerated, N), failures, rate)
+        """The least sample size with its evidence, for a count or a `rate` of expected failures.
+
+        With neither, the count is the least that a population with no failures stays within, with
+        probability `acceptance`: 0, unless the test raises false alarms.
+
+        >>> from exactinduct import reference
+        >>> plan = reference.plan("95%", 500, tolerated=24)
+        >>> plan.n, plan.risk.fixed(3)
+        (37, '0.139')
+        """
+        test = BayesianTest(self, level, tolerated, N, sensitivity, specificity)
+        return make_plan(test, failures, rate, acceptance)
+
+    def _identity(self) -> tuple[Any, ...]:
+        return tuple(Value(x) if isinstance(x, Term) else x for x in self.arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._identity(), self._name
+
+    def __setstate__(self, name: str) -> None:
+        self._set(_name=name)
 
     def __repr__(self) -> str:
-        return str(self)
+        name = type(self).__name__
+        return self._name or (f"{name}({listed(self.arguments)})" if self.arguments else name)
 
     def _repr_latex_(self) -> Any:
         heading = words_to_latex(str(self))

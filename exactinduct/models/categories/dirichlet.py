@@ -18,7 +18,8 @@ from exactinduct.models.binary.laws import dirichlet_multinomial
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.frozen import Frozen
-from exactinduct.numeric.build import variables_within
+from exactinduct.models.labels import by_label, without_total
+from exactinduct.numeric.binders import variables_within
 from exactinduct.numeric.functions import is_zero
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, add_all
 from exactinduct.value import Value, describe, listed
@@ -44,21 +45,37 @@ class dirichlet(Frozen):
         return tuple(map(Value, self.weights))
 
     def __repr__(self) -> str:
-        return f"dirichlet({', '.join(map(describe, self.weights))})"
+        return f"dirichlet({listed(self.weights)})"
 
 
 class Categories(Frozen):
     """The categories' totals among all N, given their counts in a sample.
 
     The prior is `uniform` (weight 1 each), `jeffreys` (1/2), `perks` (1/K) or a `dirichlet`.
+
+    >>> Categories({"domed": 41, "saddle": 14, "flat": 0}, N=200).succession("flat").exact()
+    1/58
     """
 
-    __slots__ = ("N", "_counts", "_domain", "_size", "_weights", "names", "prior")
+    __slots__ = (
+        "N",
+        "_counts",
+        "_domain",
+        "_places",
+        "_size",
+        "_sums",
+        "_weights",
+        "names",
+        "prior",
+    )
     N: Any
     names: tuple[Hashable, ...]
     prior: Prior | dirichlet
     _counts: list[Real]
     _weights: list[Real]
+    _places: dict[Hashable, int]
+    # Of all the weights, and of all the counts.
+    _sums: tuple[Real, Real]
     _size: Real | None
     _domain: Domain
 
@@ -67,7 +84,10 @@ class Categories(Frozen):
     ) -> None:
         if isinstance(counts, str | Set) or not isinstance(counts, Iterable):
             raise InputError("give the counts as a list, or as a mapping from names")
-        named = dict(counts) if isinstance(counts, Mapping) else dict(enumerate(counts, 1))
+        labelled = by_label(counts)
+        named: dict[Any, Number] = (
+            dict(enumerate(counts, 1)) if labelled is None else without_total(labelled)
+        )
         if len(named) < 2:
             raise InputError("give the counts of at least two categories")
         if len(named) > limits.CATEGORIES:
@@ -80,6 +100,8 @@ class Categories(Frozen):
             domain.require(ZERO, "<", weight, "a Dirichlet weight must be positive, not {1}")
         self._set(names=tuple(named), prior=prior, N="inf" if size is None else Value(size))
         self._set(_counts=seen, _weights=weights, _size=size, _domain=domain)
+        places = {name: place for place, name in enumerate(named)}
+        self._set(_places=places, _sums=(add_all(weights), add_all(seen)))
 
     def marginal(self, *names: Hashable) -> Posterior:
         """The posterior of one category's total, or of several merged into one."""
@@ -87,9 +109,9 @@ class Categories(Frozen):
         if not 0 < len(chosen) < len(self.names):
             raise InputError("name at least one category, and not all of them")
         weight, count = (add_all(side[i] for i in chosen) for side in (self._weights, self._counts))
-        prior = priors.beta(weight, add_all(self._weights) - weight)
+        prior = priors.beta(weight, self._sums[0] - weight)
         title = f"{self.prior} over {len(self.names)} categories, with R counting {listed(names)}"
-        return Posterior(prior.named(title), count, add_all(self._counts), self.N, self._domain)
+        return Posterior(prior.named(title), count, self._sums[1], self.N, within=self._domain)
 
     def succession(self, name: Hashable) -> Value:
         """The probability that the next item is of this category."""
@@ -101,7 +123,7 @@ class Categories(Frozen):
         domain = self._domain.copy()
         counts = self._aligned(future, domain)
         if self._size is not None:
-            left = self._size - add_all(self._counts)
+            left = self._size - self._sums[1]
             domain.require(add_all(counts), "<=", left, "{} draws exceed the {} items left")
         statement = "Pr(the next unseen items have the counts {}); {}", listed(counts), self
         return domain.value(self._law(counts), statement)
@@ -140,16 +162,18 @@ class Categories(Frozen):
         return dirichlet_multinomial(counts, updated)
 
     def _index(self, name: Hashable) -> int:
-        if name not in self.names:
+        if not isinstance(name, Hashable) or name not in self._places:
             hint = suggestion(describe(name), map(str, self.names))
             raise InputError(
                 f"no category is {describe(name)}{hint or f'; they are {listed(self.names)}'}"
             )
-        return self.names.index(name)
+        return self._places[name]
 
     def _aligned(self, counts: Counts, domain: Domain) -> list[Real]:
-        if isinstance(counts, Mapping):
-            by_index = {self._index(name): count for name, count in counts.items()}
+        if (labelled := by_label(counts)) is not None:
+            if not labelled.keys() <= self._places.keys():
+                labelled = without_total(labelled)
+            by_index = {self._index(name): count for name, count in labelled.items()}
             counts = [by_index.get(index, 0) for index in range(len(self.names))]
         aligned = [domain.count("a count", count) for count in counts]
         if len(aligned) != len(self.names):

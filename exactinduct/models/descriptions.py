@@ -1,0 +1,45 @@
+"""Parts of a result's statement. They stay data until it is printed."""
+
+import re
+from typing import NamedTuple
+
+from exactinduct.inputs import Number
+from exactinduct.models.arguments import is_infinite, read
+from exactinduct.value import describe
+
+
+class Named(NamedTuple):
+    """`n = 5`, or just `n` where that is the value too."""
+
+    name: str
+    value: object
+
+    def __str__(self) -> str:
+        text = describe(self.value)
+        return text if text == self.name else f"{self.name} = {text}"
+
+
+class Event(NamedTuple):
+    """`name operator bound`, after `lo <=` if there is a lower end. None is an open end."""
+
+    name: str
+    operator: str
+    bound: Number
+    lo: Number = None
+
+    def __str__(self) -> str:
+        is_open = self.bound is None or (self.operator == "<=" and is_infinite(self.bound))
+        ends = [
+            None if end is None else "inf" if is_infinite(end) else describe(read(end))
+            for end in (self.lo, None if is_open else self.bound)
+        ]
+        lo, bound = ends
+        name = self.name
+        if self.operator == "=" and bound == name:
+            return name
+        # A free variable may have the quantity's own name, which then needs another.
+        if any(name in re.findall(r"\w+", end) for end in ends if end):
+            name = "the number conforming"
+        lower = "" if lo is None else f"{lo} <= "
+        upper = "" if bound is None else f" {self.operator} {bound}"
+        return f"{lower}{name}{upper}" if lower or upper else f"any {name}"

@@ -1,0 +1,189 @@
+"""What a distribution must supply, from which all its summaries follow."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from itertools import accumulate
+from math import inf
+
+from flint import fmpq, fmpz_poly
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+from exactinduct.inputs import Number
+from exactinduct.models.arguments import Bound, Domain, whole_bounds
+from exactinduct.models.distributions import shape, shortest, tables
+from exactinduct.models.distributions.lines import Line
+from exactinduct.models.distributions.tables import Table
+from exactinduct.numeric.arithmetic.exact import FULL_BITS, Exact
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.graph import ONE, ZERO, Real
+from exactinduct.numeric.search import least_reaching
+
+# Up to this many values, a table is quicker than a search for the shortest interval.
+_SHORT_TABLE = 1000
+# Up to this many close rivals are told apart in pairs, and more by an exact table.
+_FEW_RIVALS = 12
+
+
+class Masses(ABC):
+    """Masses in proportion to the probabilities. They sum to `total`."""
+
+    __slots__ = ("total",)
+    total: Real
+
+    @abstractmethod
+    def at(self, x: Real) -> Real: ...
+
+    @abstractmethod
+    def between(self, lo: Bound, hi: Bound) -> Real:
+        """Both ends are included."""
+
+    @abstractmethod
+    def bounds(self, lo: Number, hi: Number, domain: Domain) -> tuple[Bound, Bound]:
+        """The ends of an event, as `between` takes them."""
+
+    @abstractmethod
+    def support(self) -> tuple[Real, Bound]:
+        """The least and the greatest value with mass."""
+
+    @abstractmethod
+    def quantile(self, q: fmpq) -> Real:
+        """The least value whose cdf is at least q, for 0 < q < 1."""
+
+    @abstractmethod
+    def mode(self) -> Real: ...
+
+    @abstractmethod
+    def shortest(self, level: fmpq) -> tuple[Real, Real]:
+        """The shortest interval, for 0 < level < 1."""
+
+    def cdf(self, x: Real) -> Real:
+        return self.between(None, x) / self.total
+
+
+class WholeMasses(Masses):
+    """Masses on the whole numbers."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def ends(self) -> tuple[int, int | float]:
+        """The first and last value with mass. The last may be `inf`."""
+
+    @abstractmethod
+    def line(self, first: int, last: int, factor: Real = ONE) -> Line:
+        """The masses from `first` to `last`, within the ends, each times `factor`."""
+
+    def runs(self, last: int | float) -> list[shape.Run] | None:
+        """The longest runs up to `last`, or on through the last peak, if a formula gives them."""
+        return None
+
+    def guesses(self, q: fmpq) -> Iterable[int]:
+        """Values near a quantile."""
+        return ()
+
+    def near(self, q: fmpq) -> int:
+        return max(self.guesses(q), default=None) or self.whole_quantile(q)
+
+    def floors(self, first: int, last: int, places: int, bits: int) -> tuple[int, fmpz_poly]:
+        """The `first` and `floors` of a table."""
+        return first, fmpz_poly(tables.floors_of(self.line(first, last), places, bits))
+
+    def table(self, first: int, last: int, bits: int) -> Table:
+        """The masses from `first` to `last`, in units of about 2**-bits of their sum."""
+        mass = tables.ball_of(self.between(fmpq(first), fmpq(last)), bits)
+        if mass.is_zero():
+            return Table(first, fmpz_poly(), 0, 0)
+        mantissa, exponent = mass.mid().man_exp()
+        places = bits - mantissa.bit_length() - int(exponent)
+        start, floors = self.floors(first, last, places, bits + 32)
+        return Table(start, floors, tables.in_units(mass, places)[1] - int(floors(1)), places)
+
+    def exact_line(self, first: int, last: int) -> list[fmpq]:
+        """The probabilities from `first` to `last`."""
+        return self.line(first, last, 1 / self.total).values(Exact(FULL_BITS))
+
+    def bounds(self, lo: Number, hi: Number, domain: Domain) -> tuple[Bound, Bound]:
+        return whole_bounds(lo, hi, domain)
+
+    def support(self) -> tuple[Real, Bound]:
+        first, last = self.ends()
+        return fmpq(first), fmpq(last) if isinstance(last, int) else None
+
+    def quantile(self, q: fmpq) -> Real:
+        return fmpq(self.whole_quantile(q))
+
+    def whole_quantile(self, q: fmpq) -> int:
+        first, last = self.ends()
+        width = max(abs(first), 16)
+        while not isinstance(last, int):
+            if width.bit_length() > limits.SEARCH_DIGITS * 10 // 3:
+                raise LimitError(f"the quantile is past the limit of 10**{limits.SEARCH_DIGITS}")
+            if sign(self.cdf(fmpq(first + width)) - q) >= 0:
+                last = first + width
+            width *= max(4, width >> 10)
+        return least_reaching(lambda x: self.cdf(fmpq(x)), q, first, last - 1, self.guesses(q))
+
+    def mode(self) -> Real:
+        """The least value of greatest mass."""
+        first, last = self.ends()
+        if runs := self.runs(last):
+            return fmpq(shape.best(shape.peaks(runs), lambda x: self.at(fmpq(x))))
+        if isinstance(last, int):
+            return fmpq(self._highest(first, last))
+        peak = fmpq(self._highest(first, self.whole_quantile(fmpq(1, 2))))
+        # No value has more mass than all that lie beyond this one.
+        share = tables.ball_of(self.at(peak) / self.total, 8).lower().fmpq()
+        return fmpq(self._highest(first, self.whole_quantile(1 - share / 2)))
+
+    def _highest(self, first: int, last: int) -> int:
+        table = self.table(first, last, _bits_for(last - first))
+        floors = table.values()
+        least = max(floors) - table.error
+        rivals = [x for x, floor in enumerate(floors, table.first) if floor >= least]
+        if least > 0 and len(rivals) <= _FEW_RIVALS:
+            return shape.best(rivals, lambda x: self.at(fmpq(x)))
+        masses = self.exact_line(first, last)
+        return first + masses.index(max(masses))
+
+    def shortest(self, level: fmpq) -> tuple[Real, Real]:
+        """Of the narrowest intervals that reach the level, the most probable and lowest."""
+        first, last = self.ends()
+        runs = self.runs(last) if last > first + _SHORT_TABLE else None
+        if runs or last == inf:
+            lo, hi = (self.whole_quantile((1 + side * level) / 2) for side in (-1, 1))
+            if last == inf:
+                # An interval that starts any later cannot reach the level.
+                last = self.whole_quantile(1 - level) + 1 + hi - lo
+                runs = self.runs(last)
+        assert isinstance(last, int)
+        if runs:
+            start, count = shortest.by_search(self, runs, level, hi - lo + 1)
+        else:
+            start, count = self._shortest_in_table(first, last, level)
+        return fmpq(start), fmpq(start + count - 1)
+
+    def _shortest_in_table(self, first: int, last: int, level: fmpq) -> tuple[int, int]:
+        bits = _bits_for(last - first) + level.height_bits()
+        table = self.table(first, last, bits)
+        least, _ = tables.in_units(tables.ball_of(level * self.total, bits), table.places)
+        # A table leaves out vanishing masses, and a near tie may turn on the nearest of them.
+        sums = list(accumulate([0, *table.values(), 0], initial=0))
+        fewest = shortest.fewest(sums, least - table.error)
+        for count in (fewest, fewest + 1) if fewest else ():
+            starts = [table.first - 1 + i for i in shortest.heaviest(sums, count, table.error)]
+            if len(starts) > _FEW_RIVALS:
+                break
+            start = shortest.best_window(self, starts, count)
+            if sign(self.between(fmpq(start), fmpq(start + count - 1)) / self.total - level) >= 0:
+                return start, count
+        totals = list(accumulate(self.exact_line(first, last), initial=ZERO))
+        count = shortest.fewest(totals, level)
+        return first + shortest.heaviest(totals, count, 0)[0], count
+
+
+def _bits_for(count: int) -> int:
+    """Near a peak, neighbouring masses differ by about 1/count**3."""
+    return 3 * tables.guard_bits(count) // 2 + 40
