@@ -17,6 +17,7 @@ from exactinduct.prover.explanation.lemmas import Lemmas
 from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
 from exactinduct.prover.explanation.narrate import Narrator
 from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.explanation.widths import narrowed
 from exactinduct.prover.output.variables import sorts_in_words
 
 _WORK, _MOVES = 10**9, 4
@@ -66,7 +67,8 @@ def _outline(statement: Statement, proofs: Sequence[Sequence[Inference]]) -> Ite
     idea = _idea(body)
     while (pending := lemmas.next_unwritten()) is not None:
         body += narrator.lemma(pending)
-    return chain(_stated(statement), idea, body, _conventions(body, notation))
+    fitted = narrowed(body, lambda: notation.letter("Q", numbered=True))
+    return chain(_stated(statement), idea, fitted, _conventions(body, notation))
 
 
 def _idea(proof: Sequence[Line]) -> list[Line]:
