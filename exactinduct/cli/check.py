@@ -8,10 +8,10 @@ from exactinduct import limits
 from exactinduct.cli.options import add_let, bindings_of
 from exactinduct.cli.progress import reporting
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
-from exactinduct.cli.table import headed
 from exactinduct.errors import InputError
-from exactinduct.readers.printed import DECIMAL_MARKS, AmbiguousNumberError
+from exactinduct.readers.printed import AmbiguousNumberError
 from exactinduct.referee.check import check
+from exactinduct.referee.options import add_table_options, formulas_of, variables_of
 from exactinduct.referee.report import REPORT_FORMATS, Report
 from exactinduct.text_io import write_text
 
@@ -25,11 +25,8 @@ exactinduct check manuscript.toml --format markdown
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, a .toml manuscript, or - for standard input")
-    add("--formula", metavar="EXPR", action="append", help="one for each column of values")
-    add("--column", metavar="HEADING", action="append", help="the column of each formula")
+    add_table_options(parser)
     add_let(parser)
-    add("--round", metavar="WAY[,WAY...]", default="nearest", help="how the author rounded")
-    add("--decimal-mark", choices=DECIMAL_MARKS, help="settles numbers such as 1,000")
     add(
         "--timeout",
         metavar="S",
@@ -52,14 +49,15 @@ def add_report_format(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.output and realpath(arguments.output) == realpath(arguments.file):
         raise InputError("the report would replace the file that is being checked")
-    formulas = headed(arguments.formula or [], arguments.column, "--column")
+    formulas = formulas_of(arguments)
     with reporting("checks") as progress:
         try:
             report = check(
                 arguments.file,
-                formulas or None,
+                formulas,
+                variables=variables_of(arguments),
                 let=bindings_of(arguments.let),
-                direction=[way.strip() for way in arguments.round.split(",")],
+                direction=arguments.round,
                 decimal_mark=arguments.decimal_mark,
                 timeout=arguments.timeout,
                 progress=progress,

@@ -1,38 +1,53 @@
-"""The cells of Markdown, HTML, Typst, JSON and terminal tables, as plain text."""
+"""The cells of Markdown, HTML, Typst and JSON tables, as plain text."""
 
 import html
 import json
 import re
-from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from exactinduct.errors import InputError
-from exactinduct.readers.latex import add_cell, latex_to_plain
-
-Rows = Iterator[tuple[int, list[str]]]
+from exactinduct.errors import InputError, brief
+from exactinduct.readers.latex import blank, is_latex, latex_rows, latex_to_plain, mathematics
+from exactinduct.readers.rows import Row, RowBuilder, Rows, prose
 
 MARKDOWN_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-:| \t]++$")
-TERMINAL_RULE = re.compile(r"(?m)^ *+-++(?: ++-++)++ *+$")
+HTML_TABLE = re.compile(r"(?mi)^[ \t]*+(?:<[^<>\n]*+>)*<table\b")
 _MARKDOWN_CELL = re.compile(r"((?:\\.|[^|\\])*+)\\?(?:\||$)")
 _TYPST_CELL = re.compile(
-    r'(?:colspan: ([0-9]{1,4})[^"$]{0,40})?(?:"((?:\\.|[^"\\])*+)"?|\$([^$]*+)\$|\[([^\]\[]*+)\])'
+    r'(?:colspan: ([0-9]{1,4})[^"$\[]{0,40})?(?:"((?:\\.|[^"\\])*+)"?|\$([^$]*+)\$|\[([^\]\[]*+)\])'
 )
+_TYPST_SETTING = re.compile(r"//.*|\b(?!caption)[a-z-]++: (?:\([^()]*+\)|[^,()]*+)")
 
 
 def markdown_rows(text: str) -> Rows:
+    """Tables of pipes, and any in LaTeX or HTML among the other lines."""
+    text = re.sub(r"(?s)<!--.*?(-->|\Z)", lambda m: blank(m[0]) if m[1] else m[0], text)
+    rows, others, table = [], [], 0
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
-        if (
-            "|" in line
-            and not MARKDOWN_RULE.match(line)
-            and not line.startswith(("<!--", "Table:"))
-        ):
-            cells = _MARKDOWN_CELL.findall(line.removeprefix("|"))
-            yield number, [_markdown_to_plain(cell.strip()) for cell in cells]
+        is_row = "|" in line and not line.startswith(("Table:", "\\begin"))
+        others.append("" if is_row else line)
+        if not is_row:
+            table = number
+        elif not MARKDOWN_RULE.match(line):
+            builder = RowBuilder()
+            for cell in _MARKDOWN_CELL.findall(line.removeprefix("|")):
+                builder.add(_markdown_to_plain(cell.strip()), 1, mathematics(cell))
+            rows.append(builder.row(number, table))
+    rest = "\n".join(others)
+    if HTML_TABLE.search(rest):
+        embedded = html_rows(rest)
+    elif is_latex(rest):
+        # A percent sign starts no comment in Markdown's own lines.
+        embedded = latex_rows(re.sub(r"(?<=[0-9])%", r"\\%", rest), has_bare_rows=False)
+    else:
+        embedded = prose(rest, 1)
+    rows += (row if row.table is None else row._replace(table=-1 - row.table) for row in embedded)
+    return iter(sorted(rows, key=lambda row: row.line))
 
 
 def _markdown_to_plain(cell: str) -> str:
+    cell = re.sub(r"\[\^\w++\]$", "", cell)
     if wrapped := re.fullmatch(r"(\*{1,3}|_{1,3}|`)(.+)\1", cell):
         cell = wrapped[2]
     if re.search(r"(?<!\\)\$", cell):
@@ -41,39 +56,25 @@ def _markdown_to_plain(cell: str) -> str:
     return html.unescape(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", cell))
 
 
-def terminal_rows(text: str) -> Rows:
-    """Columns are as wide as the runs of dashes under the header."""
-    rule = TERMINAL_RULE.search(text)
-    assert rule
-    starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +", rule[0].rstrip()))]
-    header_line = text.count("\n", 0, rule.start())
-    for number, line in enumerate(text.split("\n"), 1):
-        if number < header_line or TERMINAL_RULE.match(line):
-            continue
-        starts_here = [start for start in starts if start < len(line)]
-        if any(start and line[start] != " " for start in starts_here):
-            raise InputError(f"line {number} does not line up with the dashes under the header")
-        ends = [*starts_here[1:], None]
-        yield number, [line[start:end] for start, end in zip(starts_here, ends, strict=False)]
-
-
 def typst_rows(text: str) -> Rows:
     """A table with one row to a line."""
     for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith(("//", "#", "caption:", ")")):
+            yield from prose(_TYPST_SETTING.sub("", line), number)
             continue
-        cells: list[str] = []
+        builder = RowBuilder()
         for span, string, formula, content in _TYPST_CELL.findall(line):
             content = re.sub(r'#super\("([^"]*)"\)', r"^\1", content)
-            formula = formula.replace("times", "×").replace("oo", "inf")
-            cell = formula or re.sub(r"\\(.)", r"\1", string or content)
-            add_cell(cells, cell, int(span or 1))
-        yield number, cells
+            formula = formula.replace("times", "×").replace("oo", "inf").replace('"', "")
+            builder.add(formula or re.sub(r"\\(.)", r"\1", string or content), int(span or 1))
+        yield builder.row(number, 0)
+        yield from prose(_TYPST_SETTING.sub("", _TYPST_CELL.sub("", line)), number)
 
 
 def json_rows(text: str) -> Rows:
     """An object with "header" and "rows", a list of records, or one record to a line."""
-    decoder, items, position = json.JSONDecoder(parse_float=str, parse_int=str), [], 0
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_json_object)
+    items, position = [], 0
     try:
         while start := re.compile(r"\S").search(text, position):
             item, position = decoder.raw_decode(text, start.start())
@@ -82,58 +83,88 @@ def json_rows(text: str) -> Rows:
         raise InputError(f"this is not valid JSON: {error}") from None
     rows: list[Any] = items
     if len(items) == 1 and isinstance(items[0], dict) and isinstance(items[0].get("rows"), list):
-        rows = [items[0].get("header"), *items[0]["rows"]]
+        rows = [items[0].pop("header", None), *items[0].pop("rows")]
+        others = (value for key, value in items[0].items() if key != "command")
+        yield from (Row(0, [_json_cell(value)], None) for value in others)
     elif all(isinstance(item, dict) for item in items):
         keys = list(dict.fromkeys(key for item in items for key in item))
-        yield 0, keys
-        yield from enumerate(([_json_cell(item.get(key)) for key in keys] for item in items), 1)
+        yield Row(0, keys)
+        for number, item in enumerate(items, 1):
+            yield Row(number, [_json_cell(item.get(key)) for key in keys])
         return
     for number, row in enumerate(rows):
         if not isinstance(row, list):
             raise InputError("a JSON table is a list of records, or has a header and rows")
-        yield number, [*map(_json_cell, row)]
+        yield Row(number, [*map(_json_cell, row)])
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {brief(key)!r} is given twice")
+        found[key] = value
+    return found
 
 
 def _json_cell(cell: object) -> str:
-    return "" if cell is None else str(cell)
+    return "" if cell is None else str(cell).replace("'", "") if type(cell) is list else str(cell)
 
 
 def html_rows(text: str) -> Rows:
     reader = _HtmlReader()
     try:
         reader.feed(text)
+        reader.close()
     except (AssertionError, ValueError):
         raise InputError("this is not valid HTML") from None
-    for line, pieces in reader.rows:
-        cells: list[str] = []
-        for span, parts in pieces:
-            add_cell(cells, "".join(parts), span)
-        yield line, cells
+    yield from reader.prose
+    # The columns that a cell from a row above still takes up: the last row, and the span.
+    taken: dict[int, tuple[int, int, int]] = {}
+    for index, (line, table, pieces) in enumerate(reader.rows):
+        builder = RowBuilder()
+        for span, depth, parts in pieces:
+            while (
+                (above := taken.get(len(builder.cells))) and above[0] == table and above[1] > index
+            ):
+                builder.add("", above[2])
+            taken[len(builder.cells)] = table, index + depth, span
+            builder.add("".join(parts), span)
+        yield builder.row(line, table)
 
 
 class _HtmlReader(HTMLParser):
-    """A row has its line, and each cell's span and pieces of text."""
+    """A row has its line, its table, and each cell's columns, rows and pieces of text."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[tuple[int, list[tuple[int, list[str]]]]] = []
-        self.is_in_cell = False
+        self.rows: list[tuple[int, int, list[tuple[int, int, list[str]]]]] = []
+        self.prose: list[Row] = []
+        self.tables, self.is_in_cell, self.is_hidden = 0, False, False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.tables += tag == "table"
+        self.is_hidden = tag in ("style", "script")
         if tag == "tr":
-            self.rows.append((self.getpos()[0], []))
+            self.rows.append((self.getpos()[0], self.tables, []))
             self.is_in_cell = False
         elif tag in ("td", "th") and self.rows:
-            span = re.match("[0-9]{1,4}", dict(attrs).get("colspan") or "")
-            self.rows[-1][1].append((int(span[0]) if span else 1, []))
+            counts = (dict(attrs).get(name) or "" for name in ("colspan", "rowspan"))
+            span, depth = (int(c) if re.fullmatch("[1-9][0-9]{0,3}", c) else 1 for c in counts)
+            self.rows[-1][2].append((span, depth, []))
             self.is_in_cell = True
-        elif tag in ("sup", "br"):
+        elif tag in ("sup", "br", "p", "div") and self.is_in_cell:
             self.handle_data("^" if tag == "sup" else " ")
 
     def handle_endtag(self, tag: str) -> None:
+        self.is_hidden = False
         if tag in ("td", "th", "tr", "table"):
             self.is_in_cell = False
 
     def handle_data(self, data: str) -> None:
+        if self.is_hidden:
+            return
         if self.is_in_cell:
-            self.rows[-1][1][-1][1].append(data)
+            self.rows[-1][2][-1][2].append(data)
+        else:
+            self.prose += prose(data, self.getpos()[0])

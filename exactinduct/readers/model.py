@@ -1,49 +1,53 @@
 """Prior weights and category counts, from files."""
 
-import re
-from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+
+from flint import fmpq
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.binary.priors import weights
-from exactinduct.readers.printed import denies_value, is_blank, is_number
-from exactinduct.readers.sheet import Row, Sheet, read_sheet
+from exactinduct.readers.columns import (
+    Place,
+    check_total,
+    check_widths,
+    column_headed,
+    header_and_rows,
+    is_total,
+    numbers,
+    whole_numbers,
+    without_total,
+)
+from exactinduct.readers.printed import is_number
+from exactinduct.readers.rows import Row
+from exactinduct.readers.sheet import Sheet, read_sheet
 from exactinduct.text_io import PathLike
-from exactinduct.value import Value
 
-_WEIGHT = ("weight", "weights", "probability", "prior", "mass", "w", "p")
-_COUNT = ("count", "counts", "frequency", "freq", "observed", "seen", "number", "n")
+_WEIGHT = ("weight", "weights", "probability", "prior", "mass", "w", "W", "p", "P")
+_COUNT = ("count", "counts", "frequency", "freq", "observed", "seen", "number", "n", "N")
 _CATEGORY = ("category", "categories", "name", "class", "type", "label", "species")
-# The cell of a row that holds a number, and its column.
-Place = tuple[Row, int]
 
 
 def read_weights(path: PathLike) -> Prior:
-    """Weights for R = 0, 1, ..., N in one column or one row, or in columns `R` and `weight`.
+    """Weights for R = 0, 1, ..., N in one column or one row, or beside their values of R.
 
-    An R that is not listed has weight 0, and the greatest that is listed is N.
+    An R that is not listed has weight 0, and the greatest that is listed is N. A last row called
+    Total is checked and left out.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "w.csv").write_text("R,weight\\n2,7\\n0,3\\nTotal,10\\n")
+    ...     read_weights(Path(folder, "w.csv"))
+    weights(3, 0, 7)
     """
     sheet = read_sheet(path)
-    header, rows = _header_and_rows(sheet, _WEIGHT)
-    columns = header.filled if header else rows[0].filled
-    weight, position = _column(header, _WEIGHT), _column(header, ("r",))
-    is_one_row = len(rows) == 1 and len(rows[0].filled) > 2
-    if is_one_row and weight is None and position is None:
-        places = [(rows[0], column) for column in range(rows[0].filled[0], len(rows[0].cells))]
-    else:
-        if weight is None:
-            others = [column for column in columns if column != position]
-            if position is None and len(others) == 2:
-                position = others.pop(0)
-            if len(others) != 1:
-                raise InputError(f"{sheet.name} needs one column of weights, headed weight")
-            weight = others[0]
-        _check_widths(sheet, header, rows)
-        places = [(row, weight) for row in rows]
-    values = _numbers(sheet, places)
-    positions = None if position is None else [(row, position) for row in rows]
-    masses = values if positions is None else _by_position(sheet, positions, values)
+    positions, places = _weights_across(sheet) or _weights_down(sheet)
+    if len(places) > limits.PRIOR_WEIGHTS:
+        raise LimitError(f"{sheet.name} has more than {limits.PRIOR_WEIGHTS:,} rows")
+    values = numbers(sheet, places)
+    masses = _by_position(sheet, positions, values) if positions else values
     with located(sheet.name):
         return weights(masses)
 
@@ -51,22 +55,86 @@ def read_weights(path: PathLike) -> Prior:
 def read_counts(path: PathLike) -> dict[str, int]:
     """Rows of a category and its count, or a row of categories over a row of counts.
 
-    A last entry called Total is checked and left out.
+    An entry called Total is checked and left out.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "c.csv").write_text("Ada,40\\nBo,35\\nTotal votes,75\\n")
+    ...     read_counts(Path(folder, "c.csv"))
+    {'Ada': 40, 'Bo': 35}
     """
     sheet = read_sheet(path)
-    names, places = _side_by_side(sheet) or _one_to_a_row(sheet)
+    labels, places = _side_by_side(sheet) or _one_to_a_row(sheet)
+    names, found = [row.cell(column) for row, column in labels], whole_numbers(sheet, places)
+    whole = sum(found)
+    sums = [i for i in (len(names) - 1, 0) if is_total(names[i], 2 * found[i] == whole)]
+    if sums and len(names) > 1:
+        check_total(sheet, places.pop(sums[0]), places)
+        del labels[sums[0]], names[sums[0]], found[sums[0]]
+    elif 2 * found[-1] == whole and sum(map(bool, found)) > 2:
+        problem = "is the sum of the others: call it Total, or if it is a category, add a Total"
+        raise sheet.error(*labels[-1], f"{brief(names[-1])!r} {problem}")
     counts: dict[str, int] = {}
-    for (row, column), count in zip(names, _whole_numbers(sheet, places), strict=True):
-        name = row.cell(column)
+    for label, name, count in zip(labels, names, found, strict=True):
         if not name or name in counts:
             problem = f"{brief(name)!r} is listed twice" if name else "a count has no category"
-            raise sheet.error(row, column, problem)
+            raise sheet.error(*label, problem)
         counts[name] = count
-    if name.lower().rstrip(":") in ("total", "sum", "grand total"):
-        total = counts.pop(name)
-        if total != sum(counts.values()):
-            raise sheet.error(*places[-1], "the total is not the sum of the counts")
     return counts
+
+
+def _weights_across(sheet: Sheet) -> tuple[list[Place], list[Place]] | None:
+    """A row that starts with the word weight, perhaps under a row of R."""
+    last = sheet.rows[-1]
+    label, *columns = last.filled
+    if len(columns) < 2 or column_headed(last, _WEIGHT) != label:
+        return None
+    above = [row for row in sheet.rows[:-1] if any(is_number(row.cell(c)) for c in columns[1:])]
+    if above[1:]:
+        raise sheet.error(above[0], None, "only one row, of R, may stand above a row of weights")
+    columns = [*range(label + 1, len(last.cells))]
+    return [(row, c) for row in above for c in columns], [(last, c) for c in columns]
+
+
+def _weights_down(sheet: Sheet) -> tuple[list[Place], list[Place]]:
+    header, rows = header_and_rows(sheet, _WEIGHT)
+    columns = sorted({*(header.filled if header else ()), *rows[0].filled})
+    weight, position = column_headed(header, _WEIGHT), column_headed(header, ("R", "r"))
+    if len(rows) == 1 and len(rows[0].filled) > 2 and weight is None and position is None:
+        return [], [(rows[0], column) for column in range(rows[0].filled[0], len(rows[0].cells))]
+    check_widths(sheet, header, rows)
+    others = [c for c in columns if c not in (weight, position) and is_number(rows[0].cell(c))]
+    if weight is None:
+        if position is None and len(others) == 2:
+            position = others.pop(0)
+        if len(others) != 1:
+            raise InputError(f"{sheet.name} needs one column of weights, headed weight")
+        weight = others.pop()
+    rows = without_total(sheet, rows, [weight])
+    if position is None and others:
+        position = _labels(sheet, rows, others)
+    positions = [] if position is None else [(row, position) for row in rows]
+    return positions, [(row, weight) for row in rows]
+
+
+def _labels(sheet: Sheet, rows: list[Row], columns: list[int]) -> int | None:
+    """The column that gives R under another name. One that only rises, as a cdf does, is none."""
+    found = []
+    for column in columns:
+        values = numbers(sheet, [(row, column) for row in rows])
+        if all(value.q == 1 for value in values):
+            found.append((column, values))
+        elif any(left > right for left, right in pairwise(values)):
+            found.append((column, []))
+    if not found:
+        return None
+    column, values = found[0]
+    # A column that counts from 1 may only number the rows.
+    if found[1:] or values in ([], [*map(fmpq, range(1, len(rows) + 1))]):
+        problem = "this column may give R; head it R if it does, and else remove it"
+        raise sheet.error(rows[0], column, problem)
+    return column
 
 
 def _side_by_side(sheet: Sheet) -> tuple[list[Place], list[Place]] | None:
@@ -77,7 +145,7 @@ def _side_by_side(sheet: Sheet) -> tuple[list[Place], list[Place]] | None:
     columns = sorted({*names.filled, *counts.filled})
     if len(columns) > 2 and counts.cell(columns[0]).lower() in _COUNT:
         columns.pop(0)
-    elif _column(names, _CATEGORY) is not None and _column(names, _COUNT) is not None:
+    elif column_headed(names, _CATEGORY) is not None and column_headed(names, _COUNT) is not None:
         return None
     has_names = not any(map(is_number, names.cells)) or (len(rows) == 2 and len(columns) > 2)
     if not has_names or sum(is_number(counts.cell(column)) for column in columns) < 2:
@@ -86,11 +154,13 @@ def _side_by_side(sheet: Sheet) -> tuple[list[Place], list[Place]] | None:
 
 
 def _one_to_a_row(sheet: Sheet) -> tuple[list[Place], list[Place]]:
-    header, rows = _header_and_rows(sheet, _COUNT)
-    if header and len(header.filled) == 1 and _column(header, _COUNT) is None:
+    header, rows = header_and_rows(sheet, _COUNT)
+    if header and len(header.filled) == 1 and column_headed(header, _COUNT) is None:
         raise sheet.error(header, None, "a count is missing, or a header such as category,count")
     columns = header.filled if header else rows[0].filled
-    count, name = _column(header, _COUNT), _column(header, _CATEGORY)
+    if header and len(columns) == 1:
+        columns = sorted({*columns, *rows[0].filled})
+    count, name = column_headed(header, _COUNT), column_headed(header, _CATEGORY)
     if count is None and len(columns) == 2:
         first, second = (is_number(rows[0].cell(column)) for column in columns)
         is_reversed = name == columns[1] or (name is None and first and not second)
@@ -100,79 +170,13 @@ def _one_to_a_row(sheet: Sheet) -> tuple[list[Place], list[Place]]:
         name = others[0]
     if count is None or name is None:
         raise InputError(f"{sheet.name} needs two columns, headed category and count")
-    _check_widths(sheet, header, rows)
+    check_widths(sheet, header, rows)
     return [(row, name) for row in rows], [(row, count) for row in rows]
 
 
-def _header_and_rows(sheet: Sheet, headings: Collection[str]) -> tuple[Row | None, list[Row]]:
-    """The header is the row with one of these headings, or else the words just above the data."""
-    header, rows = None, sheet.rows
-    start = _first(rows, lambda row: not _has_data(row) and _column(row, headings) is not None)
-    if start is not None:
-        header, rows = rows[start], rows[start + 1 :]
-    elif (start := _first(rows, _has_data)) is not None:
-        above, rows = rows[start - 1], rows[start:]
-        is_title = len(above.filled) < len(rows[0].filled) and above.line + 1 < rows[0].line
-        header = None if not start or is_title else above
-    if start is None or not rows:
-        raise InputError(f"{sheet.name} has no rows of numbers")
-    return header, rows
-
-
-def _first(rows: Sequence[Row], test: Callable[[Row], bool]) -> int | None:
-    return next((index for index, row in enumerate(rows) if test(row)), None)
-
-
-def _has_data(row: Row) -> bool:
-    """Whether a cell holds a number, or stands in for one."""
-    cells = [row.cells[column] for column in row.filled]
-    return any(is_number(cell) or is_blank(cell) or denies_value(cell) for cell in cells) or (
-        len(cells) > 1 and cells[-1][-1].isdigit()
-    )
-
-
-def _column(header: Row | None, headings: Collection[str]) -> int | None:
-    """The column under the first of `headings` that is there. A unit in brackets is ignored."""
-    cells = [re.sub(r" \(.*\)$", "", cell).lower() for cell in header.cells] if header else []
-    return next((cells.index(heading) for heading in headings if heading in cells), None)
-
-
-def _check_widths(sheet: Sheet, header: Row | None, rows: list[Row]) -> None:
-    model = header or rows[0]
-    if len(model.filled) == 1 or model is not header:
-        for row in rows:
-            if len(row.filled) > len(model.filled):
-                raise sheet.error(row, None, f"it has more cells than {sheet.place(model)}")
-    else:
-        for row in rows:
-            sheet.check_width(row, model)
-
-
-def _numbers(sheet: Sheet, places: list[Place]) -> list[Value]:
-    if len(places) > limits.PRIOR_WEIGHTS:
-        raise LimitError(f"{sheet.name} has more than {limits.PRIOR_WEIGHTS:,} rows")
-    reader = sheet.reader(row.cell(column) for row, column in places)
-    values = []
-    for row, column in places:
-        with sheet.at(row, column):
-            values.append(reader.exact(row.cell(column)))
-            if row.cell(column).startswith("-") and values[-1]:
-                raise InputError(f"{brief(row.cell(column))} is negative")
-    return values
-
-
-def _whole_numbers(sheet: Sheet, places: list[Place]) -> list[int]:
-    wholes = []
-    for (row, column), value in zip(places, _numbers(sheet, places), strict=True):
-        if (whole := value.whole()) is None:
-            raise sheet.error(row, column, f"{brief(row.cell(column))} is not a whole number")
-        wholes.append(int(whole))
-    return wholes
-
-
-def _by_position(sheet: Sheet, positions: list[Place], values: list[Value]) -> dict[int, Value]:
-    by_position: dict[int, Value] = {}
-    for place, R, value in zip(positions, _whole_numbers(sheet, positions), values, strict=True):
+def _by_position(sheet: Sheet, positions: list[Place], values: list[fmpq]) -> dict[int, fmpq]:
+    by_position: dict[int, fmpq] = {}
+    for place, R, value in zip(positions, whole_numbers(sheet, positions), values, strict=True):
         if R in by_position:
             raise sheet.error(*place, f"R = {R} is listed twice")
         if R >= limits.PRIOR_WEIGHTS:

@@ -12,25 +12,36 @@ from exactinduct.errors import InputError, LimitError, brief
 from exactinduct.value import Value
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
-_BLANKS = {"", "-", "--", "---", ".", "·", "...", "n/a", "n.a.", "na", "none", "null"}
+_BLANKS = {"", "-", "--", "---", ".", "·", "...", "?", "n/a", "n.a.", "na", "none", "null"}
 _NO_VALUE = re.compile(r"[-+]?nan|#[A-Z][A-Z/0]+[!?]?|undefined|[-+]?(?:inf|infinity|∞)", re.I)
 _SIGNS = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys("\u00a0\u2007\u2009\u200a\u202f", " ")
     | dict.fromkeys("−–—‒", "-")
+    | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⋅": "·"}
     | {"≥": ">=", "≤": "<=", "…": "...", "’": "'", "\u200b": "", "\ufeff": ""}
 )
 _CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _LOWERED = str.maketrans(_RAISED, "0123456789-+")
 _EXPONENT = r"[-+]?[0-9]{1,30}"
+_FOOTNOTE = r"(?:[*†‡§¶ᵃᵇᶜᵈᵉᶠᵍʰ]++| ?\^(?:[a-h*†‡§],?){1,4}| ?[(\[][a-h][)\]])"
 _NUMBER = re.compile(
-    r"(?:(?P<relation>[<>]=?) ?|[≈~] ?)?(?P<sign>[-+]?)"
+    r"(?:(?P<relation>[<>]=?) ?|[≈~] ?)?(?:(?P<sign>[-+]) ?)?"
     rf"(?:10\^\(?(?P<power>{_EXPONENT})\)?"
-    r"|(?P<top>[0-9]++) ?/ ?(?P<bottom>0*+[1-9][0-9]*+)"
-    r"|(?P<body>[.,]?[0-9]++(?:[., '_][0-9]++)*+)(?:(?P<more>\.\.\.)|\.)?"
-    rf"(?:(?:[eE]| ?[×x*·⋅] ?10\^\(?)(?P<exponent>{_EXPONENT})\)?)?)"
-    r"(?P<percent> ?%)?[*†‡]*"
+    # The whole part of a mixed number is not a group of thousands.
+    r"|(?:(?P<units>[0-9]++) (?![0-9]{3} ?/))?(?P<top>[0-9]++) ?/ ?(?P<bottom>0*+[1-9][0-9]*+)"
+    r"|(?P<body>[.,]?[0-9]++(?:(?:[., '_]|· ?(?!10\^))[0-9]++)*+)(?:(?P<more>\.\.\.)|\.)?"
+    rf"(?:(?:[eE]| ?[×x*·] ?10\^\(?)(?P<exponent>{_EXPONENT})\)?)?)"
+    rf"(?P<percent> ?%)?(?:{_FOOTNOTE}|(?P<raised>\^[1-9][0-9]?))?"
+)
+# Digits with one reading, as most cells have.
+_PLAIN = re.compile(r"(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,99}(?:\.([0-9]{1,99}))?")
+_INTERVAL = re.compile(r"(?:([^\[(]+?) ?)?[\[(] ?([^\[\]()]+?) ?[\])]" + _FOOTNOTE + "?")
+_BETWEEN = [re.compile(sign) for sign in (" ?; ?", ", ", " to ", r"(?<=[0-9%]) ?--? ?", ",")]
+# Any run of digits that is not part of a name.
+_DIGITS = re.compile(
+    r"(?<![^\W\d_])(?<![0-9_])[0-9]++(?:[.·][0-9]++|,[0-9]++(?![.,]))*+(?:[eE^][-+]?[0-9]++)?"
 )
 _BODIES = {
     mark: re.compile(
@@ -73,6 +84,8 @@ class Printed(NamedTuple):
 
 def tidy(text: str) -> str:
     """Typographic spaces, signs and superscripts in their plain forms."""
+    if text.isalnum() and text.isascii():
+        return text
     if not text.isascii():
         text = re.sub(f"[{_RAISED}]+", lambda raised: "^" + raised[0].translate(_LOWERED), text)
         text = text.translate(_SIGNS)
@@ -90,12 +103,44 @@ def denies_value(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(_PLAIN.fullmatch(text) or _match(text))
+
+
+def without_footnote(text: str) -> str:
+    return re.sub(rf"(?<=[\w)%]){_FOOTNOTE}$", "", text) if text[-3:-1] != " (" else text
+
+
+def numbers_in(text: str) -> list[str]:
+    """All that looks like a number in any text."""
+    return _DIGITS.findall(text)
+
+
+def parts_of(text: str) -> list[str]:
+    """The numbers of a cell such as `[1, 2]`, `1-2`, `3 ± 1` or `3 (1 to 5)`; else the cell.
+
+    >>> parts_of("2398.0 [2246, 2482]")
+    ['2398.0', '2246', '2482']
+    """
+    if is_number(text):
+        return [text]
+    interval = _INTERVAL.fullmatch(text)
+    first, rest = ([interval[1]] if interval[1] else [], interval[2]) if interval else ([], text)
+    # In -2--1, the second dash may be a minus or half of TeX's en dash.
+    if re.match("-[0-9.,]+--", rest):
+        return [text]
+    ways = [rest.split("±"), *(sign.split(rest, maxsplit=1) for sign in _BETWEEN)]
+    for way in [*(way for way in ways if len(way) == 2), *([[rest]] if first else [])]:
+        parts = [part.strip() for part in (*first, *way)]
+        if all(map(is_number, parts)):
+            # In 10-20%, the sign belongs to both ends.
+            percent = "%" * (len(way) == 2 and parts[-1].endswith("%") and "%" not in parts[-2])
+            return [*parts[:-2], parts[-2] + percent, parts[-1]]
+    return [text]
 
 
 def marks_shown(texts: Iterable[str]) -> set[str]:
     """The decimal marks that these cells show beyond doubt."""
-    readings = (_readings(match) for match in map(_NUMBER.fullmatch, texts) if match)
+    readings = (_readings(match) for match in map(_match, texts) if match)
     return {next(iter(reading)) for reading in readings if len(reading) == 1}
 
 
@@ -104,7 +149,8 @@ class NumberReader:
 
     A cell with two readings, such as 1,000 or 1.000, follows the given `mark`, or else the other
     cells of its column. Failing that, a point is a decimal point unless `doubts_point()`, and a
-    comma is refused.
+    comma is refused. Where only a whole number can stand, the sign parts thousands unless the
+    file may use it as its decimal mark.
     """
 
     def __init__(
@@ -112,22 +158,27 @@ class NumberReader:
         column: Iterable[str] = (),
         mark: str | None = None,
         doubts_point: Callable[[], bool] = lambda: False,
+        is_whole: bool = False,
     ) -> None:
         if mark is not None and mark not in DECIMAL_MARKS:
             raise InputError(f"the decimal mark is point or comma, not {brief(mark)!r}")
         self._column, self._mark, self._doubts_point = column, mark, doubts_point
+        self._is_whole = is_whole
 
     @cached_property
     def _marks(self) -> set[str]:
         return {DECIMAL_MARKS[self._mark]} if self._mark else marks_shown(self._column)
 
     def __call__(self, text: str) -> Printed:
-        match = _NUMBER.fullmatch(text)
+        if plain := _PLAIN.fullmatch(text):
+            return Printed(fmpq(int(text.replace(".", ""))), -len(plain[1] or ""), "fixed")
+        match = _match(text)
         if not match:
             raise InputError(f"{brief(text)!r} is not a number" if text else "a number is missing")
         sign, exponent = -1 if match["sign"] == "-" else 1, match["exponent"] or match["power"]
         if match["top"]:
             mantissa, places, style = fmpq(fmpz(match["top"]), fmpz(match["bottom"])), 0, "exact"
+            mantissa += fmpz(match["units"] or 0)
         else:
             digits, places = self._digits(match) if match["body"] else ("1", 0)
             mantissa, style = fmpq(fmpz(digits)), "scientific" if exponent else "fixed"
@@ -135,12 +186,16 @@ class NumberReader:
         printed = Printed(sign * mantissa, int(exponent or 0) - places, style, relation)
         return printed.as_percent() if match["percent"] else printed
 
-    def exact(self, text: str) -> Value:
+    def exact(self, text: str) -> fmpq:
         """A cell that must name one number: no bound, and no digits left out."""
+        if plain := _PLAIN.fullmatch(text):
+            return fmpq(int(text.replace(".", "")), 10 ** len(plain[1] or ""))
         printed = self(text)
         if printed.relation:
             raise InputError(f"{brief(text)!r} is not an exact number")
-        return printed.value
+        if abs(printed.exponent) > limits.DIGITS:
+            raise LimitError(f"{brief(text)} has more than {limits.DIGITS:,} digits")
+        return printed.mantissa * fmpq(10) ** printed.exponent
 
     def _digits(self, match: re.Match[str]) -> tuple[str, int]:
         text, body, readings = match[0], match["body"], _readings(match)
@@ -152,6 +207,8 @@ class NumberReader:
             digits, places = readings[next(iter(self._marks))]
         elif "." in body and not self._doubts_point():
             digits, places = readings["."]
+        elif self._is_whole and not (body.endswith(",000") and self._doubts_point()):
+            digits, places = min(readings.values(), key=lambda reading: reading[1])
         else:
             whole, decimal = re.sub("[.,]", "", body), body.replace(",", ".")
             raise AmbiguousNumberError(
@@ -163,9 +220,19 @@ class NumberReader:
         return digits, places
 
 
+def _match(text: str) -> re.Match[str] | None:
+    """A raised digit is a footnote mark only after decimals, where it cannot be a power."""
+    match = _NUMBER.fullmatch(text)
+    if match and match["raised"] and not re.search("[.,·%]", text):
+        return None
+    return match
+
+
 def _readings(match: re.Match[str]) -> dict[str, tuple[str, int]]:
     """The digits and the number of places, under each decimal mark that fits."""
     readings = {}
+    if raised := re.fullmatch("([0-9 ,]+)· ?([0-9]+)", match["body"] or ""):
+        return {".": (re.sub("[ ,]", "", raised[1]) + raised[2], len(raised[2]))}
     for mark, pattern in _BODIES.items():
         parts = pattern.fullmatch(match["body"] or "")
         if parts and (not match["exponent"] or not re.search("[.,]", parts["whole"])):

@@ -1,71 +1,69 @@
 """The one reader of tables: any of their formats becomes rows of plain cells."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.readers import markup
+from exactinduct.readers.delimited import TERMINAL_RULE, delimited_rows, delimiter_of, terminal_rows
 from exactinduct.readers.latex import is_latex, latex_rows
-from exactinduct.readers.printed import (
-    NumberReader,
-    is_number,
-    marks_shown,
-    tidy,
-)
-from exactinduct.text_io import PathLike, read_text
+from exactinduct.readers.printed import NumberReader, marks_shown, tidy
+from exactinduct.readers.rows import Row, Rows
+from exactinduct.text_io import PathLike, read_bytes, read_saved
 
-_LINES_SAMPLED = 200
-# The csv module refuses a longer field, and its limit is global state.
-_LONGEST_CSV_FIELD = 100_000
-
-
-class Row(NamedTuple):
-    """Tidy cells, up to the last that is not empty."""
-
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    @property
-    def filled(self) -> list[int]:
-        return [column for column, cell in enumerate(self.cells) if cell]
+Reader = Callable[[str], Rows]
+# None stands for cells parted by a delimiter.
+_READERS: dict[str, Reader | None] = {
+    **dict.fromkeys((".csv", ".tsv"), None),
+    **dict.fromkeys((".md", ".markdown"), markup.markdown_rows),
+    **dict.fromkeys((".html", ".htm"), markup.html_rows),
+    **dict.fromkeys((".json", ".jsonl"), markup.json_rows),
+    ".tex": latex_rows,
+    ".typ": markup.typst_rows,
+}
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 class Sheet:
-    """The rows that are not empty. `name` stands for the text in messages."""
+    """The `rows` that are not empty, with tidy cells, and the `prose` around them.
 
-    def __init__(self, text: str, name: str, decimal_mark: str | None = None) -> None:
+    `content` is text, or rows. `name` stands for it in messages, and its ending chooses the reader
+    of text; with no known ending, the text's own look does.
+    """
+
+    def __init__(
+        self,
+        content: str | Iterable[Row],
+        name: str,
+        decimal_mark: str | None = None,
+        line_of: Callable[[Row], str] | None = None,
+    ) -> None:
         self.name, self._decimal_mark = name, decimal_mark
-        self._delimiter, self._unit = "", "line"
+        self._delimiter, self._line_of = "", line_of or (lambda row: f"line {row.line}")
         self.rows: list[Row] = []
-        text = re.sub(r"(?m)^ *+(?:```|~~~).*", "", re.sub(r"\r\n?", "\n", text))
+        self.prose: list[Row] = []
         with located(name):
-            if "\0" in text:
-                raise InputError("this is not UTF-8 text; save it as UTF-8 (CSV UTF-8)")
             room = limits.FILE_CELLS
-            if max(map(text.count, "\n;\t&|")) > room:
-                raise _too_many_cells()
-            for line, cells in self._split(text):
-                if (room := room - len(cells)) < 0:
+            for row in self._split(content) if isinstance(content, str) else content:
+                if (room := room - len(row.cells)) < 0:
                     raise _too_many_cells()
-                cells = [tidy(cell) for cell in cells]
+                cells = row.cells
+                cells[:] = map(tidy, cells)
                 while cells and not cells[-1]:
                     cells.pop()
                 if cells:
-                    self.rows.append(Row(line, cells))
+                    (self.prose if row.table is None else self.rows).append(row)
             if not self.rows:
                 raise InputError("there is no table in it")
 
     def place(self, row: Row, column: int | None = None) -> str:
-        return f"{self._unit} {row.line}" + ("" if column is None else f", column {column + 1}")
+        return self._line_of(row) + ("" if column is None else f", column {column + 1}")
 
     def error(self, row: Row, column: int | None, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.place(row, column)}: {problem}")
@@ -74,14 +72,14 @@ class Sheet:
         """A block whose errors name this cell."""
         return located(f"{self.name}, {self.place(row, column)}")
 
-    def reader(self, column: Iterable[str]) -> NumberReader:
+    def reader(self, column: Iterable[str], is_whole: bool = False) -> NumberReader:
         """For the numbers among `column`, which is looked at only if one is in doubt."""
-        return NumberReader(column, self._decimal_mark, lambda: self._doubts_point)
+        return NumberReader(column, self._decimal_mark, lambda: self._doubts_point, is_whole)
 
-    def check_width(self, row: Row, header: Row) -> None:
+    def check_width(self, row: Row, headed: Sequence[bool]) -> None:
         """A cell with no heading means that the row was split in the wrong places."""
-        for column in row.filled:
-            if column > header.filled[0] and not header.cell(column):
+        for column in range(headed.index(True), len(row.cells)):
+            if row.cells[column] and (column >= len(headed) or not headed[column]):
                 hint = "; put a number that holds a comma in quotes" * (self._delimiter == ",")
                 problem = f"{brief(row.cells[column])!r} stands under no heading{hint}"
                 raise self.error(row, column, problem)
@@ -91,74 +89,79 @@ class Sheet:
         marks = marks_shown(cell for row in self.rows for cell in row.cells)
         return "," in marks or (self._delimiter == ";" and not marks)
 
-    def _split(self, text: str) -> markup.Rows:
-        if re.match(r'\s*+(?:\{\s*+"|\[\s*+[\[{])', text):
-            self._unit = "row"
-            return markup.json_rows(text)
-        if re.search(r"(?m)^ *+(?:#(?:figure\()?)?table\(", text):
-            return markup.typst_rows(text)
-        if markup.MARKDOWN_RULE.search(text):
-            return markup.markdown_rows(text)
-        if re.search(r"(?mi)^[ \t]*+(?:<[^<>\n]*+>)*<table\b", text):
-            return markup.html_rows(text)
-        if markup.TERMINAL_RULE.search(text):
-            return markup.terminal_rows(text)
-        if is_latex(text):
-            return latex_rows(text)
-        self._delimiter = _delimiter_of(text)
-        return _delimited_rows(re.sub(r"\Asep=.", "", text), self._delimiter)
+    def _split(self, text: str) -> Rows:
+        text = re.sub(r"(?m)^ *+(?:```|~~~)[\w {}.=-]{0,20}$", "", re.sub(r"\r\n?", "\n", text))
+        if "\0" in text:
+            raise InputError("this is not text in UTF-8, UTF-16 or cp1252; save it as CSV UTF-8")
+        if max(map(text.count, "\n,;\t&|")) > limits.FILE_CELLS:
+            raise _too_many_cells()
+        ending = Path(self.name).suffix.lower()
+        reader = _READERS[ending] if ending in _READERS else _reader_by_look(text)
+        if reader is markup.json_rows:
+            self._line_of = _numbered_row
+        if reader:
+            return reader(text)
+        self._delimiter = delimiter_of(text)
+        return delimited_rows(text, self._delimiter)
 
 
 def read_sheet(path: PathLike, decimal_mark: str | None = None) -> Sheet:
-    return Sheet(read_text(path), "standard input" if str(path) == "-" else str(path), decimal_mark)
+    """A file, or standard input for `-`."""
+    name, ending = "standard input" if str(path) == "-" else str(path), Path(path).suffix.lower()
+    if ending in _OTHER_SPREADSHEETS:
+        raise InputError(f"{name} is a kind of spreadsheet that is not read; save it as .xlsx")
+    if ending not in _WORKBOOKS:
+        return Sheet(read_saved(path).text, name, decimal_mark)
+    from exactinduct.readers.workbook import workbook_rows
+
+    data = read_bytes(path)
+    with located(name):
+        titles, rows = workbook_rows(data)
+
+    def line_of(row: Row) -> str:
+        return f"{tidy(titles[row.table or 0])}, " * (len(titles) > 1) + _numbered_row(row)
+
+    return Sheet(rows, name, decimal_mark, line_of)
+
+
+def frame_sheet(frame: Any, decimal_mark: str | None = None) -> Sheet:
+    """A pandas DataFrame or Series. A float shows the shortest digits that name it."""
+    frame = frame.to_frame(frame.name or "value") if frame.ndim == 1 else frame
+    index, columns = frame.index, frame.columns
+    has_index = any(index.names) or type(index).__name__ != "RangeIndex"
+    names = [str(name or "") for name in index.names] if has_index else []
+    rows = []
+    for level, name in enumerate(columns.names):
+        headings = [f"{name} = " * bool(name) + str(x) for x in columns.get_level_values(level)]
+        rows.append(
+            Row(0, [*(names if level == columns.nlevels - 1 else [""] * len(names)), *headings])
+        )
+    series = [index.get_level_values(level) for level in range(len(names))]
+    series += [frame.iloc[:, column] for column in range(len(columns))]
+    texts = [
+        ["" if gap else str(x) for x, gap in zip(s.array, s.isna(), strict=True)] for s in series
+    ]
+    rows += [Row(number, [*cells]) for number, cells in enumerate(zip(*texts, strict=True), 1)]
+    return Sheet(rows, "the table", decimal_mark, _numbered_row)
+
+
+def _reader_by_look(text: str) -> Reader | None:
+    if re.match(r'\s*+(?:\{\s*+"|\[\s*+[\[{])', text):
+        return markup.json_rows
+    if re.search(r"(?m)^ *+(?:#(?:figure\()?)?table\(", text):
+        return markup.typst_rows
+    if markup.MARKDOWN_RULE.search(text):
+        return markup.markdown_rows
+    if markup.HTML_TABLE.search(text):
+        return markup.html_rows
+    if TERMINAL_RULE.search(text):
+        return terminal_rows
+    return latex_rows if is_latex(text) else None
+
+
+def _numbered_row(row: Row) -> str:
+    return f"row {row.line}"
 
 
 def _too_many_cells() -> LimitError:
     return LimitError(f"there are more than {limits.FILE_CELLS:,} cells")
-
-
-def _delimiter_of(text: str) -> str:
-    """Commas also stand inside numbers, so any other sign that sets numbers apart comes first."""
-    if declared := re.match(r"sep=([,;|\t])", text):
-        return declared[1]
-    lines = text.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]
-    lines = [re.sub(r'"([^"]*)"', lambda m: re.sub("[\t;|]", " ", m[1]), line) for line in lines]
-    for delimiter in ";\t|":
-        split = [line.split(delimiter) for line in lines if delimiter in line.strip()]
-        has_number = any(is_number(tidy(cell)) for cells in split for cell in cells)
-        if has_number and len(split) >= min(2, sum(bool(line.strip()) for line in lines)):
-            return delimiter
-    return ","
-
-
-def _delimited_rows(text: str, delimiter: str) -> markup.Rows:
-    if text.count(delimiter) > limits.FILE_CELLS:
-        raise _too_many_cells()
-    long_numbers: list[str] = []
-
-    def set_aside(digits: re.Match[str]) -> str:
-        if len(digits[0]) < _LONGEST_CSV_FIELD:
-            return digits[0]
-        long_numbers.append(digits[0])
-        return "\0"
-
-    text = re.sub(r"[0-9./]{1000,}", set_aside, text)
-    waiting = iter(long_numbers)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if long_numbers:
-                cells = [re.sub("\0", lambda _: next(waiting), cell) for cell in cells]
-            if reader.line_num > line and any(_holds_rows(cell, delimiter) for cell in cells):
-                raise InputError(f"a quotation mark on line {line} is not closed")
-            # A spreadsheet's leading apostrophe only says that the cell is text.
-            yield line, [cell.removeprefix("'") for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} is not valid CSV: {error}") from None
-
-
-def _holds_rows(cell: str, delimiter: str) -> bool:
-    lines = (line.split(delimiter) for line in cell.split("\n")[1:] if delimiter in line)
-    return any(is_number(tidy(part)) for parts in lines for part in parts)

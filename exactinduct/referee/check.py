@@ -5,45 +5,65 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from exactinduct import limits
-from exactinduct.errors import InputError
+from exactinduct.errors import InputError, located
+from exactinduct.publish.axis import point_of
 from exactinduct.publish.request import Expressions
-from exactinduct.readers.sheet import Sheet, read_sheet
-from exactinduct.referee.numbers import Progress
+from exactinduct.readers.sheet import Sheet, frame_sheet, read_sheet
+from exactinduct.referee.manuscript import check_manuscript
+from exactinduct.referee.numbers import Progress, judge_entries
+from exactinduct.referee.question import Question
 from exactinduct.referee.report import Report
-from exactinduct.referee.tables import check_sheet
+from exactinduct.referee.tables import contents_of
 from exactinduct.text_io import PathLike, read_text
 
 
 def check(
-    source: PathLike | TextIO,
+    source: PathLike | TextIO | Any,
     formula: Expressions | None = None,
     *,
     let: Mapping[str, Any] | None = None,
+    variables: Mapping[str, str] | None = None,
     direction: str | Sequence[str] = "nearest",
     decimal_mark: str | None = None,
     timeout: float = limits.PROOF_SECONDS,
     progress: Progress = None,
 ) -> Report:
-    """Judge each number of a table, or of a .toml manuscript, at the precision that it shows.
+    """Judge each number of a table, or of a manuscript, at the precision that it shows.
 
-    `source` is a file's name, a stream, or the table itself as text of several lines. `formula`
-    may be a list, or a mapping from the headings of columns. `decimal_mark`, "point" or "comma",
-    settles numbers such as 1,000. `timeout` is the seconds allowed for each claim.
+    `source` is a file's name, a stream, a DataFrame, or a table as text of several lines.
+    `formula` may be a list, or a mapping from the headings of columns. `variables` gives the
+    heading of each variable that is named in words. `decimal_mark`, "point" or "comma", settles
+    numbers such as 1,000. `timeout` is the seconds allowed for each claim.
+
+    >>> print(check("Size,value\\n1,0.50\\n2,0.66\\n", "n/(n + 1)", variables={"n": "Size"}))
+    wrong      line 3, column 2: n/(n + 1) at n = 2
+               printed 0.66, correct 0.67; likely cause: truncated, not rounded
+    the table: 2 checked, 1 wrong
     """
-    if hasattr(source, "read"):
-        sheet = Sheet(source.read(), "the table", decimal_mark)
-    elif isinstance(source, str) and "\n" in source:
-        sheet = Sheet(source, "the table", decimal_mark)
-    elif Path(source).suffix.lower() != ".toml":
-        sheet = read_sheet(source, decimal_mark)
-    else:
-        from exactinduct.referee.manuscript import check_manuscript
-
-        if (
-            formula is not None
-            or let
-            or set([direction] if isinstance(direction, str) else direction) != {"nearest"}
-        ):
+    path = Path(source) if _is_file_name(source) else None
+    if path and path.suffix.lower() == ".toml":
+        ways = {direction} if isinstance(direction, str) else set(direction)
+        if formula is not None or let or variables or ways != {"nearest"}:
             raise InputError("a manuscript gives its formulas, values and rounding in the file")
-        return check_manuscript(read_text(source), Path(source), decimal_mark, timeout, progress)
-    return check_sheet(sheet, formula, let or {}, direction, progress)
+        return check_manuscript(read_text(path), path, decimal_mark, timeout, progress)
+    sheet = read_sheet(source, decimal_mark) if path else _sheet_of(source, decimal_mark)
+    fixed = {name: point_of(value) for name, value in (let or {}).items()}
+    question = Question(formula, fixed, variables or {})
+    entries, blanks, unjudged = contents_of(sheet, question, fixed, direction)
+    with located(sheet.name):
+        findings = judge_entries(entries, progress)
+    return Report(sheet.name, tuple(findings), blanks, tuple(unjudged))
+
+
+def _is_file_name(source: Any) -> bool:
+    return "\n" not in source if isinstance(source, str) else hasattr(source, "__fspath__")
+
+
+def _sheet_of(source: Any, decimal_mark: str | None) -> Sheet:
+    if hasattr(source, "iloc"):
+        return frame_sheet(source, decimal_mark)
+    text = source.read() if hasattr(source, "read") else source
+    if not isinstance(text, str):
+        kind = type(text).__name__
+        raise InputError(f"check takes a file's name, text or a DataFrame, not {kind}")
+    return Sheet(text, "the table", decimal_mark)

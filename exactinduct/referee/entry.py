@@ -1,11 +1,14 @@
 """A printed number, the formula that it should equal, and whether it does."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exactinduct.errors import LimitError, NotRationalError
 from exactinduct.evaluation.evaluate import evaluate, to_tree
-from exactinduct.language import tree
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.notation import Notation
+from exactinduct.language.signatures import COUNT
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.publish.axis import Point, require_values
 from exactinduct.publish.request import as_written
@@ -14,6 +17,7 @@ from exactinduct.value import DEFAULT_DIGITS, Value
 
 _SIGNS_ALLOWED = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _LONGEST_SHOWN_FRACTION = 60
+_WORD = re.compile(r"[^\W\d]\w*")
 
 
 class Formula(NamedTuple):
@@ -21,10 +25,35 @@ class Formula(NamedTuple):
     tree: tree.Expression
     variables: frozenset[str]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is a word of the model that gives a count."""
+        signature = vocabulary.signature_of(self.tree) if isinstance(self.tree, tree.Call) else None
+        return signature is not None and signature.returns is COUNT
 
-def read_formula(expression: Any) -> Formula:
-    node = to_tree(expression)
+
+def read_formula(expression: Any, notation: Notation | None = None) -> Formula:
+    """`notation` has an author's macros and definitions. LaTeX is shown as it was read."""
+    node = None
+    if isinstance(expression, str):
+        notation = notation or Notation()
+        expression = notation.plain(expression)
+        if definitions := definitions_for(expression, notation):
+            from exactinduct.kernel.statement import Statement
+
+            node = Statement(f"{expression} == 0", "", (), definitions).links[0].left
+    node = node or to_tree(expression)
     return Formula(as_written(expression), node, tree.free_variables(node))
+
+
+def definitions_for(text: str, notation: Notation) -> dict[str, str]:
+    """Those that some plain text may need. A long manuscript has more than one claim may hold."""
+    names, found = set(_WORD.findall(text)), {}
+    for head, body in reversed(notation.definitions.items()):
+        if head.partition("(")[0].strip() in names:
+            found[head] = body
+            names.update(_WORD.findall(body))
+    return dict(reversed(found.items()))
 
 
 class Entry(NamedTuple):
@@ -75,9 +104,13 @@ def fits(printed: Printed, value: Value, direction: str) -> bool:
     rounded = value.rounded_by(rounding)
     if is_same(printed, rounded) or (printed.relation == "..." and is_truncation(printed, value)):
         return True
-    is_next = printed.exponent == rounded.exponent and abs(printed.mantissa - rounded.mantissa) == 1
-    midpoint = printed._replace(mantissa=(printed.mantissa + rounded.mantissa) / 2)
-    return direction == "nearest" and is_next and not value - midpoint.value
+    # Rounding 9.995 up to 1.00e1 raises the exponent.
+    shift = rounded.exponent - printed.exponent
+    if direction != "nearest" or shift not in (0, 1):
+        return False
+    other = rounded.mantissa * 10**shift
+    midpoint = printed._replace(mantissa=(printed.mantissa + other) / 2)
+    return abs(printed.mantissa - other) == 1 and not (value - midpoint.value).sign()
 
 
 def is_truncation(printed: Printed, value: Value) -> bool:

@@ -1,185 +1,177 @@
-"""From a sheet to the entries that it holds."""
+"""From a sheet to its tables: each header, and the rows of data under it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from math import inf
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from exactinduct import limits
-from exactinduct.errors import InputError, LimitError, brief, located
-from exactinduct.language import vocabulary
-from exactinduct.publish.axis import Point, point_of, read_point
-from exactinduct.readers.printed import NumberReader, Printed, denies_value, is_blank, is_number
-from exactinduct.readers.sheet import Row, Sheet
-from exactinduct.referee.entry import Entry, Formula, read_formula
-from exactinduct.referee.header import NAME, Header, Question, is_infinite, is_point, read_header
+from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.readers.printed import denies_value, is_number
+from exactinduct.readers.rows import Row
+from exactinduct.readers.sheet import Sheet
+from exactinduct.referee.header import VALUE, Header, Heading, read_header
+from exactinduct.referee.ledger import Ledger, is_row_of_numbers
+from exactinduct.referee.question import Question, is_point, label_of
 
-# A header is looked for among this many rows.
-_MOST_TITLE_ROWS = 100
-
-
-class Contents(NamedTuple):
-    entries: list[Entry]
-    blanks: int
+# A header is looked for among this many rows, and takes up this many at most.
+_MOST_TITLE_ROWS, _MOST_HEADER_ROWS = 100, 4
 
 
-def entries_of(
-    sheet: Sheet, question: Question, fixed: Mapping[str, Point], directions: Sequence[str]
-) -> Contents:
+class Panel(NamedTuple):
+    """Rows of data, and the values that the titles above them give to variables."""
+
+    points: Mapping[str, Heading]
+    rows: list[Row]
+
+
+class Table(NamedTuple):
+    header: Header
+    panels: list[Panel]
+
+
+def tables_of(sheet: Sheet, question: Question, ledger: Ledger) -> list[Table]:
     """A sheet may hold several tables, each under a header of its own."""
     width = max(len(row.cells) for row in sheet.rows)
     if width > limits.TABLE_COLUMNS + 2 or width * len(sheet.rows) > limits.FILE_CELLS:
         sizes = f"{limits.TABLE_COLUMNS:,} columns or {limits.FILE_CELLS:,} cells"
         raise LimitError(f"{sheet.name} has more than {sizes}")
-    entries, cells = [], 0
-    for header, rows in _tables(sheet, question):
-        body = _Body(sheet, header, rows, fixed, directions)
-        entries += [entry for row in body.rows for entry in body.entries(row)]
-        cells += len(body.rows) * len(body.columns)
-    return Contents(entries, cells - len(entries))
+    finder = _Finder(sheet, question, ledger)
+    for row, below in zip(sheet.rows, [*sheet.rows[1:], None], strict=True):
+        finder.add(row, below)
+    if not finder.tables:
+        raise finder.problem or finder.no_header(None)
+    return finder.tables
 
 
-def _tables(sheet: Sheet, question: Question) -> list[tuple[Header, list[Row]]]:
-    tables: list[tuple[Header, list[Row]]] = []
-    problem = None
-    neighbours: list[Row | None] = [None, *sheet.rows, None]
-    for above, row, below in zip(neighbours, sheet.rows, neighbours[2:], strict=False):
-        last = tables[-1][0] if tables else None
-        header = None
-        if last is None or row.cells == last.row.cells or not _is_plainly_data(row, last):
-            try:
-                header = read_header(row, above, below, question)
-            except InputError as error:
-                problem = problem or sheet.error(row, None, str(error))
-        if header:
-            tables.append((header, []))
-        elif tables:
-            tables[-1][1].append(row)
-        elif problem and sum(map(is_number, row.cells)) > 1:
-            raise problem
-        elif row is sheet.rows[min(_MOST_TITLE_ROWS, len(sheet.rows) - 1)]:
-            break
-    if not tables:
-        names = ", ".join(sorted(question.variables - set(question.bound))) or "each variable"
-        formula = "" if question.formulas else "; and give the formula with --formula"
-        raise problem or InputError(
-            f"{sheet.name} has no header that fits: start a grid with a cell such as n\\N, "
-            f"or have columns for {brief(names)} and a column value{formula}"
-        )
-    return tables
+class _Finder:
+    """Takes the rows in turn. `pending` has those since the last row of data."""
 
+    def __init__(self, sheet: Sheet, question: Question, ledger: Ledger) -> None:
+        self.sheet, self.question, self.ledger = sheet, question, ledger
+        self.tables: list[Table] = []
+        self.pending: list[Row] = []
+        self.points: dict[str, Heading] = {}
+        self.problem: InputError | None = None
+        self.last: Row | None = None
 
-def _is_plainly_data(row: Row, header: Header) -> bool:
-    column = min(header.keys.values()) if header.keys and header.across else row.filled[0]
-    return is_number(row.cell(column)) or (not header.across and any(map(is_number, row.cells)))
-
-
-class _Body:
-    """The rows under one header. A row of words, such as a footnote, is passed over."""
-
-    def __init__(
-        self,
-        sheet: Sheet,
-        header: Header,
-        rows: list[Row],
-        fixed: Mapping[str, Point],
-        directions: Sequence[str],
-    ) -> None:
-        self.sheet, self.header, self.fixed = sheet, header, fixed
-        self.rows = [row for row in rows if self._holds_data(row)]
-        self.columns = [column for column in header.values if self._holds_values(column)]
-        if len(directions) not in (1, len(self.columns)):
-            raise InputError(
-                f"{len(directions)} directions do not fit {len(self.columns)} column(s)"
-            )
-        spread = [*directions] * (len(self.columns) // len(directions))
-        self.directions = dict(zip(self.columns, spread, strict=True))
-        self.read_value = sheet.reader(row.cell(c) for row in self.rows for c in self.columns)
-        self.readers = {
-            name: sheet.reader([row.cell(column) for row in self.rows])
-            for name, column in header.keys.items()
-        }
-        self.exact_columns = {column for column in self.columns if self._is_exact(column)}
-        self.across: dict[int, dict[str, Point]] = {column: {} for column in self.columns}
-        if header.across:
-            reader = sheet.reader(_unnamed(cell, header.across) for cell in header.row.cells)
-            for column in self.columns:
-                self.across[column][header.across] = self._point(
-                    header.row, column, header.across, reader
-                )
-
-    def entries(self, row: Row) -> Iterator[Entry]:
-        self.sheet.check_width(row, self.header.row)
-        columns = [column for column in self.columns if not is_blank(row.cell(column))]
-        if not columns:
+    def add(self, row: Row, below: Row | None) -> None:
+        if self.last and self.last.table != row.table:
+            self.points, self.pending = {}, []
+        self.last, table = row, self.tables[-1] if self.tables else None
+        if table and self._is_plainly_data(row, table):
+            self._add_data(row)
             return
-        formulas = [self.header.values[column] or self._own_formula(row) for column in columns]
-        needed = frozenset().union(*(formula.variables for formula in formulas))
-        setting = {name: point for name, point in self.fixed.items() if name in needed}
-        for name, column in self.header.keys.items():
-            if name in needed:
-                setting[name] = self._point(row, column, name, self.readers[name])
-        for column, formula in zip(columns, formulas, strict=True):
-            yield Entry(
-                self.sheet.place(row, column),
-                row.cells[column],
-                self._printed(row, column),
-                formula,
-                setting | self.across[column],
-                self.directions[column],
-            )
+        is_title = self._read_title(row)
+        if self._may_head(row, table) and self._read_header(row, below):
+            self.pending.append(row)
+        elif table and not is_title and _holds_data(row, table.header):
+            self._add_data(row)
+        elif table or is_title or self._may_be_title(row, below):
+            self.pending.append(row)
+        else:
+            raise self.problem or self.no_header(row)
 
-    def _holds_data(self, row: Row) -> bool:
-        """A row of words has no digit among the values, and no point beside them."""
-        cells = [row.cell(column) for column in self.header.values]
-        if any(denies_value(cell) or re.search(r"\d", cell) for cell in cells):
-            return True
-        beside = [row.cell(column) for column in self.header.keys.values()]
-        return any(map(is_point, beside)) or (self.header.formula_column is not None and any(cells))
-
-    def _holds_values(self, column: int) -> bool:
-        """A grid may have a column of remarks."""
-        if not self.header.across or is_point(self.header.row.cells[column]):
-            return True
-        return any(is_number(row.cell(column)) for row in self.rows)
-
-    def _is_exact(self, column: int) -> bool:
-        """Among fractions and no decimals, a whole number is exact too."""
-        cells = [cell for row in self.rows if not is_blank(cell := row.cell(column))]
-        return (
-            self.header.formula_column is None
-            and any("/" in cell for cell in cells)
-            and all(re.fullmatch("[-+0-9/ ]+", cell) for cell in cells)
+    def no_header(self, row: Row | None) -> InputError:
+        question = self.question
+        names = sorted(question.variables - question.bound)
+        problem = (
+            f"no header that fits: start a grid with a cell such as n\\N, or have columns for "
+            f"{brief(', '.join(names) or 'each variable')} and a column value"
         )
+        if not question.formulas:
+            problem += "; and give the formula with --formula"
+        elif names:
+            problem += f'; or say which heading is which, as in --variable {names[0]}="HEADING"'
+        if row is None:
+            return InputError(f"{self.sheet.name} has {problem}")
+        return self.sheet.error(row, None, f"these numbers have {problem}")
 
-    def _printed(self, row: Row, column: int) -> Printed | None:
-        if denies_value(row.cells[column]):
-            return None
-        with self.sheet.at(row, column):
-            printed = self.read_value(row.cells[column])
-        if column in self.exact_columns:
-            printed = printed._replace(style="exact")
-        return printed.as_percent() if self.header.is_percent(column) else printed
+    def _may_be_title(self, row: Row, below: Row | None) -> bool:
+        """Numbers above any header may be points that span the headings in the next row."""
+        if not is_row_of_numbers(row):
+            return len(self.pending) < _MOST_TITLE_ROWS
+        return bool(not self.problem and below and not any(map(is_number, below.cells)))
 
-    def _own_formula(self, row: Row) -> Formula:
-        assert self.header.formula_column is not None
-        with self.sheet.at(row, self.header.formula_column):
-            return read_formula(row.cell(self.header.formula_column))
+    def _add_data(self, row: Row) -> None:
+        table = self.tables[-1]
+        if self.problem:
+            raise self.problem
+        words = [
+            above for above in self.pending if above.filled[1:] and above is not table.header.row
+        ]
+        if words and table.panels:
+            problem = "is not a header that fits, and stands between two tables"
+            raise self.sheet.error(
+                words[-1], None, f"{brief(', '.join(words[-1].cells))!r} {problem}"
+            )
+        if self.pending or not table.panels or self.points is not table.panels[-1].points:
+            table.panels.append(Panel(self.points, []))
+        table.panels[-1].rows.append(row)
+        self.pending = []
 
-    def _point(self, row: Row, column: int, name: str, reader: NumberReader) -> Point:
-        cell = _unnamed(row.cell(column), name)
-        with self.sheet.at(row, column):
-            if is_infinite(cell):
-                return point_of(inf)
-            if is_blank(cell):
-                raise InputError(f"the value of {name} is missing")
-            if is_number(cell):
-                return point_of(reader.exact(cell))
-            is_prior = cell.lower() in vocabulary.NAMED_PRIORS
-            with located(f"{brief(cell)!r} is not a value of {name}"):
-                return read_point(cell.lower() if is_prior else cell, {})
+    def _read_title(self, row: Row) -> bool:
+        """A row such as "N = 150" or "Uniform prior" gives values to the rows below."""
+        words, values = self._title(row)
+        if values:
+            column = row.filled[0]
+            self.points = self.points | {x: Heading(row, column, values[x]) for x in values}
+            self.ledger.take_part(row, column, words)
+        return bool(values)
+
+    def _title(self, row: Row | None) -> tuple[str, dict[str, str]]:
+        return self.question.panel(row.cells[-1]) if row and len(row.filled) == 1 else ("", {})
+
+    def _read_header(self, row: Row, below: Row | None) -> bool:
+        rows = [*self.pending[1 - _MOST_HEADER_ROWS :], row]
+        known = {*self.question.bound, *self.points, *self._title(below)[1]}
+        try:
+            header = read_header(rows, below, self.question, known)
+        except InputError as error:
+            self.problem = self.sheet.error(row, None, str(error))
+            return True
+        if header is None:
+            return False
+        unused = (
+            self.tables.pop().header.row if self.tables and not self.tables[-1].panels else None
+        )
+        if unused and unused.cells == row.cells:
+            # A long table states its header twice.
+            self.ledger.take(unused, unused.filled)
+        self.tables.append(Table(header, []))
+        self.problem = None
+        return True
+
+    def _may_head(self, row: Row, table: Table | None) -> bool:
+        """Right under some data, "large N, 0.5, 0.6" is a row that went wrong, and no header."""
+        if table is None or row.table != table.header.row.table:
+            return True
+        if len(row.filled) == 1:
+            return len(table.header.row.filled) == 1 or label_of(row.cells[-1]) in VALUE
+        if self.pending or not any(map(is_number, row.cells)):
+            return True
+        first = row.cells[column := row.filled[0]]
+        is_named = first in self.question.variables or self.question.corner(first)
+        return bool(is_named or first == table.header.row.cell(column))
+
+    def _is_plainly_data(self, row: Row, table: Table) -> bool:
+        """Its first key is a point. Only after other data may it start with blanks."""
+        keys = table.header.keys
+        for name, column in keys.items():
+            if is_number(cell := row.cell(column)):
+                return True
+            if (cell and len(row.filled) > 1) or not table.panels:
+                return len(row.filled) > 1 and is_point(
+                    self.question.assignments(cell)[1].get(name, cell)
+                )
+        return not keys and is_number(row.cells[row.filled[0]])
 
 
-def _unnamed(cell: str, name: str) -> str:
-    named = re.match(rf"({NAME}) ?= ?", cell)
-    return cell[named.end() :] if named and named[1] == name else cell
+def _holds_data(row: Row, header: Header) -> bool:
+    """A row of words has no digit among the values. A note fills one cell of a wider table."""
+    cells = [row.cell(column) for column in header.columns]
+    if any(map(denies_value, cells)):
+        return True
+    if len(row.filled) == 1 and (header.keys or header.row.filled[1:]):
+        return any(map(is_number, cells))
+    has_digit = any(re.search(r"\d", cell) for cell in cells)
+    return has_digit or (header.formula_column is not None and any(cells))

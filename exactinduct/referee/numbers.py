@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, located
+from exactinduct.errors import (
+    DomainError,
+    ExactInductError,
+    LimitError,
+    NotRationalError,
+    UndecidedError,
+    located,
+)
 from exactinduct.evaluation.sweep import Sweep
 from exactinduct.numeric.rounding import Rounded
 from exactinduct.referee.causes import likely_causes
@@ -47,7 +54,7 @@ def _judge(entry: Entry, explains: bool) -> Finding:
     except DomainError as error:
         verdict = "wrong" if printed else "right"
         return _finding(entry, verdict, "undefined", reason=str(error))
-    except (LimitError, UndecidedError) as error:
+    except (LimitError, NotRationalError, UndecidedError) as error:
         return _finding(entry, "undecided", "", reason=str(error))
     causes: list[str] = []
     if printed and explains:

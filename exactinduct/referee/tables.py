@@ -1,36 +1,40 @@
 """Refereeing a printed table."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from exactinduct.errors import InputError, located
+from exactinduct.errors import InputError
 from exactinduct.numeric.rounding import Rounding
-from exactinduct.publish.axis import point_of
-from exactinduct.publish.request import Expressions, headings_and_expressions
+from exactinduct.publish.axis import Point
 from exactinduct.readers.sheet import Sheet
-from exactinduct.referee.entry import read_formula
-from exactinduct.referee.header import Question
-from exactinduct.referee.layout import entries_of
-from exactinduct.referee.numbers import Progress, judge_entries
-from exactinduct.referee.report import Report
+from exactinduct.referee.body import Body
+from exactinduct.referee.entry import Entry
+from exactinduct.referee.layout import tables_of
+from exactinduct.referee.ledger import Ledger
+from exactinduct.referee.question import Question
+from exactinduct.referee.report import Unjudged
 
 
-def check_sheet(
-    sheet: Sheet,
-    formula: Expressions | None,
-    let: Mapping[str, Any],
-    direction: str | Sequence[str],
-    progress: Progress,
-) -> Report:
-    headings, given = ((), []) if formula is None else headings_and_expressions(formula)
+class Contents(NamedTuple):
+    """The numbers to judge, the count of cells that hold none, and the numbers that are left."""
+
+    entries: list[Entry]
+    blanks: int
+    unjudged: list[Unjudged]
+
+
+def contents_of(
+    sheet: Sheet, question: Question, fixed: Mapping[str, Point], direction: str | Sequence[str]
+) -> Contents:
     directions = [direction] if isinstance(direction, str) else list(direction)
     if not directions:
         raise InputError("give a direction of rounding")
     for way in directions:
         Rounding(1, None, way)
-    fixed = {name: point_of(value) for name, value in let.items()}
-    question = Question([read_formula(expression) for expression in given], headings, fixed)
-    entries, blanks = entries_of(sheet, question, fixed, directions)
-    with located(sheet.name):
-        findings = judge_entries(entries, progress)
-    return Report(sheet.name, tuple(findings), blanks)
+    ledger, entries, blanks = Ledger(sheet), [], 0
+    for table in tables_of(sheet, question, ledger):
+        if table.panels:
+            body = Body(sheet, table, question, ledger)
+            entries += body.entries(dict(fixed), directions)
+            blanks += body.blanks
+    return Contents(entries, blanks, ledger.unjudged())

@@ -24,7 +24,7 @@ def test_reports_for_people(cli, printed, tmp_path):
     text = cli("check", printed, "--formula", LAW).out
     assert "printed 0.9263, correct 0.9760" in text and "0.9617" not in text
     cli("check", printed, "--formula", LAW, "--markdown", "--all", "-o", tmp_path / "r.md")
-    assert "| 0.9617 |  | right |" in (tmp_path / "r.md").read_text()
+    assert "| 0.9617 | | right |" in " ".join((tmp_path / "r.md").read_text().split())
 
 
 def test_a_pasted_table_that_is_right_passes(cli, monkeypatch):
@@ -39,6 +39,6 @@ def test_bad_input_has_status_two(cli, printed):
     assert "--formula" in cli("check", printed).err
     assert cli("check", printed, "--formula", LAW, "-o", printed).status == 2
     assert cli("check", printed.with_name("absent.csv"), "--formula", LAW).status == 2
-    printed.write_text('n,N,value\n5,"1,000",0.5\n')
+    printed.write_text('n,N,value\n5,5,"1,000"\n')
     result = cli("check", printed, "--formula", LAW)
     assert result.status == 2 and "--decimal-mark" in result.err

@@ -3,13 +3,14 @@ from fractions import Fraction
 import pytest
 
 from exactinduct import InputError, LimitError
+from exactinduct.readers.columns import read_columns
 from exactinduct.readers.model import read_counts, read_weights
 
 
 @pytest.fixture
 def saved(tmp_path):
     def save(text):
-        path = tmp_path / "saved.csv"
+        path = tmp_path / ("saved.md" if text.startswith("|") else "saved.csv")
         path.write_bytes(text.encode())
         return path
 
@@ -23,6 +24,12 @@ def saved(tmp_path):
         "weight\n1\n0\n2\n5",
         "Prior for the audit\n\nWeight\r\n1\r\n0\r\n\r\n2\r\n5\r\n",
         "1,0,2,5\n",
+        "conforming,weight\n3,5\n2,2\n0,1\n",
+        ",weight\n3,5\n0,1\n2,2\n",
+        "R,weight\n0,0.125\n2,0.25\n3,0.625\nTotal,1\n\nSource: the 2009 audit\n",
+        "weight,cumulative\n0.125,0.125\n0,0.125\n0.25,0.375\n0.625,1\n",
+        "R,3,0,2\nweight,5,1,2\n",
+        "R weight\n0 1\n2 2\n3 5\n",
         "0,1\n2,2\n3,5\n",
         "\ufeffR;weight\r\n0;0,125\r\n1;0\r\n2;0,25\r\n3;0,625\r\n;\r\n",
         "Exported,2024\nweight,R,note\n5/8,3,x\n1/8,0,\n1/4,2,y\n",
@@ -51,6 +58,9 @@ def test_weights_as_people_save_them(saved, text):
         ("weight\n0,5\n0,5\n", "more cells"),
         ("weight\n1\n> 2\n", "not an exact number"),
         ("weight\n0\n0\n", "all zero"),
+        ("R,weight\n0,0.7\n1,0.2\nTotal,1.3\n", "line 4, column 2: the total is not the sum"),
+        ("id,weight\n1,5\n2,3\n", "may give R"),
+        ("theta,weight\n1,5\n0.5,3\n0,1\n", "may give R"),
     ],
 )
 def test_bad_weights_name_the_cause(saved, text, message):
@@ -71,6 +81,10 @@ def test_a_huge_position_is_refused(saved):
         "Survey\n\nred,3\nblue,0\ngreen,12\n",
         "Survey;\r\nFarbe;Anzahl\r\nred;3,0\r\n;\r\nblue;0\r\ngreen;12\r\n",
         "Year,2024\nCount,Name,Note\n3,red,\n0,blue,rare\n12,green,\n",
+        "red,3\nblue,0\ngreen,12\nTotal votes,15\n",
+        ",count\nred,3\nblue,0\ngreen,12\nAll,15\n",
+        "Total,15\nred,3\nblue,0\ngreen,12\n",
+        "red,3\nblue,0\ngreen,12\n,15\n",
         "3,red\n0,blue\n12,green\n",
         "red,blue,green\n3,0,12\n",
         "Survey\ncolour,red,blue,green\ncount,3,0,12\n",
@@ -96,9 +110,31 @@ def test_categories_may_be_numbers(saved):
         ("category,count\nred,3\n,4\n", "no category"),
         ("red,3\nblue,4\nTotal,8\n", "not the sum"),
         ("red,blue,green\n3,,12\n", "column 2: a number is missing"),
-        ("category;count\nred;1.000\nblue;4\n", "ambiguous"),
+        ("category;count\nred;1,000\nblue;4\n", "ambiguous"),
+        ("red,3\nblue,4\nEverybody,7\n", "line 3, column 1: 'Everybody' is the sum of the others"),
     ],
 )
 def test_bad_counts_name_the_cause(saved, text, message):
     with pytest.raises(InputError, match=message):
         read_counts(saved(text))
+
+
+def test_a_count_can_only_be_whole(saved):
+    assert read_counts(saved('name,count\nAda,"1,410"\nCy,37\n')) == {"Ada": 1410, "Cy": 37}
+    assert read_counts(saved("name;count\nAda;1.000\nCy;37\n")) == {"Ada": 1000, "Cy": 37}
+
+
+def test_a_category_that_looks_like_a_total_is_kept(saved):
+    assert read_counts(saved("none,3\nsome,4\nall,9\n"))["all"] == 9
+    assert read_counts(saved("a,3\nb,4\nc,7\nTotal,14\n")) == {"a": 3, "b": 4, "c": 7}
+
+
+def test_named_columns(saved):
+    headings = {"N": ("N", "size"), "n": ("n",), "name": ("stratum",), "r": ("r",)}
+    text = 'Audit\n\nStratum,Sample size (n),Size\nEast,10,"1,000"\nWest,20,500\nTotal,30,"1,500"\n'
+    found = read_columns(saved(text), headings, optional=("r", "name"))
+    assert (found.whole("n"), found.whole("N")) == ([10, 20], [1000, 500])
+    assert (found.texts("name"), "r" in found) == (["East", "West"], False)
+    assert found.places[1].endswith("saved.csv, line 5")
+    with pytest.raises(InputError, match="headed r"):
+        read_columns(saved(text), headings)

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from exactinduct import InputError
-from exactinduct.readers.printed import AmbiguousNumberError, NumberReader, tidy
+from exactinduct.readers.printed import AmbiguousNumberError, NumberReader, parts_of, tidy
 
 
 def read(text, column=(), **options):
@@ -32,6 +32,14 @@ def read(text, column=(), **options):
         ("０.９６", "0.96", -2),
         ("≈ 0.96*", "0.96", -2),
         ("1.000", "1", -3),
+        ("0·4495", "0.4495", -4),
+        ("1·5·10^-3", "0.0015", -4),
+        ("2·10^3", "2000", 3),
+        ("1½", "3/2", 0),
+        ("-2 1/4", "-9/4", 0),
+        ("0.96¹", "0.96", -2),
+        ("45^a,b", "45", 0),
+        ("96% (a)", "0.96", -2),
     ],
 )
 def test_a_number_keeps_its_precision(text, value, exponent):
@@ -40,7 +48,7 @@ def test_a_number_keeps_its_precision(text, value, exponent):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "about 3", "1/0", "1,00,0", "1.2.3", "12 34", "1½", "0.96¹", "1e", "--1", "٣"]
+    "text", ["", "about 3", "1/0", "1,00,0", "1.2.3", "12 34", "96²", "1 000/3", "1e", "--1", "٣"]
 )
 def test_no_number_is_made_from_something_else(text):
     with pytest.raises(InputError):
@@ -59,3 +67,24 @@ def test_a_thousand_or_one_is_settled_only_by_evidence():
     assert read("1.000", ["2.500,5"]).value == 1000
     assert read("1,000", mark="point").value == 1000
     assert read("1,000", mark="comma").value == 1
+
+
+@pytest.mark.parametrize(
+    ("cell", "parts"),
+    [
+        ("[2246,2482]", "2246 2482"),
+        ("(0,5; 0,7]", "0,5 0,7"),
+        ("[1,000, 2,500]*", "1,000 2,500"),
+        ("-0.5 to -0.1", "-0.5 -0.1"),
+        ("-0.5--0.1", "-0.5--0.1"),
+        ("1e-5--2e-5", "1e-5 2e-5"),
+        ("10-20%", "10% 20%"),
+        ("0.3 (0.1 to 0.5)", "0.3 0.1 0.5"),
+        ("0.3 ± 0.1", "0.3 0.1"),
+        ("0.3 (0.1)", "0.3 0.1"),
+        ("0,5", "0,5"),
+        ("(5)", "(5)"),
+    ],
+)
+def test_a_cell_of_several_numbers(cell, parts):
+    assert parts_of(tidy(cell)) == parts.split()

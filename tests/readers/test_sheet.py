@@ -1,8 +1,11 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
 from exactinduct import InputError, LimitError, limits
+from exactinduct.readers.printed import tidy
 from exactinduct.readers.sheet import Sheet, read_sheet
 from exactinduct.text_io import replacing, write_text
 
@@ -21,11 +24,11 @@ CELLS = [["n", "N", "value"], ["5", "", "3/8"], ["10^6", "inf", "< 1.2 × 10^-3"
         r"""\begin{table}\caption{Not a cell & {more}}
         \begin{tabular}{@{}r p{2cm} r@{}} \toprule
         $n$ & $N$ & \textbf{value} \\[2pt] \cmidrule(lr){1-2} % 7 & 8 \\
-        \multicolumn{2}{l}{\phantom{0}5} & $\tfrac{3}{8}^{a}$ \\ \hline
+        \multicolumn{2}{l}{\phantom{0}5} & $\tfrac{3}{8}$\tnote{a} \\ \hline
         $10^{6}$ & $\infty$ &
           $< 1.2 \times 10^{-3}$
         \end{tabular}\end{table}""",
-        "n & N & value \\\\\n5 & & \\frac38 \\\\\n10^6 & inf & $<$ 1.2 $\\cdot$ 10^{-3} \\\\\n",
+        "n & N & value \\\\\n5 & & \\frac38 \\\\\n10^6 & inf & $<$ 1.2 $\\times$ 10^{-3} \\\\\n",
         '{"n": 5, "N": null, "value": "3/8"}\n{"n": "10^6", "N": "inf", "value": "< 1.2 × 10^-3"}',
         "<table><tr><th>n<th>N<th>value<tr><td colspan=2>5<td><b>3/8</b></td>\n"
         "<tr><td>10<sup>6</sup><td>inf<td>&lt; 1.2 &times; 10<sup>&minus;3</sup></table>",
@@ -58,11 +61,29 @@ def test_an_open_quotation_mark_does_not_swallow_rows():
         Sheet('n,value,note\n1,0.5,"a\n2,0.6,b', "t")
 
 
-def test_other_encodings_are_named(tmp_path):
-    for encoding in ("utf-16", "utf-16-le", "cp1252"):
-        (tmp_path / "t.csv").write_bytes("Größe,value\n1,2\n".encode(encoding))
-        with pytest.raises(InputError, match="UTF-8"):
-            read_sheet(tmp_path / "t.csv")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("words", ["Größe", "€ £", "ÄÖÜéèê", "0·45", "“a” – b†"])
+def test_text_as_spreadsheets_save_it(tmp_path, encoding, words):
+    (tmp_path / "t.csv").write_bytes(f"{words},1\r\n".encode(encoding))
+    assert read_sheet(tmp_path / "t.csv").rows[0].cells == [tidy(words), "1"]
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path):
+    (tmp_path / "t.csv").write_bytes("N\n∞\n".encode())
+    assert read_sheet(tmp_path / "t.csv").rows[1].cells == ["∞"]
+
+
+@pytest.mark.parametrize("data", ["n,1\n".encode("utf-16-le"), b"n,\x81\x8d\n"])
+def test_other_encodings_are_named(tmp_path, data):
+    (tmp_path / "t.csv").write_bytes(data)
+    with pytest.raises(InputError, match="UTF-8"):
+        read_sheet(tmp_path / "t.csv")
+
+
+def test_the_ending_chooses_the_reader():
+    text = "n,note\n1,a & b \\\\\n2,|--|\n"
+    assert Sheet(text, "t.CSV").rows[1].cells == ["1", "a & b \\\\"]
+    assert Sheet(text, "t.tex").rows[0].cells == ["n,note 1,a", "b"]
 
 
 def test_limits_on_files(tmp_path):
@@ -92,3 +113,21 @@ def test_writing_keeps_links_and_modes(tmp_path):
     write_text(link, "new")
     assert link.is_symlink()
     assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o640)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root gives files away")
+def test_writing_keeps_the_owner(tmp_path):
+    (target := tmp_path / "theirs.txt").write_text("old")
+    os.chown(target, 1234, 5678)
+    write_text(target, "new")
+    assert (target.read_text(), target.stat().st_uid, target.stat().st_gid) == ("new", 1234, 5678)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="no such name")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_standard_output_is_written_to_and_not_replaced(tmp_path, repository, name):
+    (log := tmp_path / "log").write_text("old\n")
+    program = f"from exactinduct.text_io import *; print(1); write_text({name!r}, '2'); print(3)"
+    with log.open("a") as stream:
+        subprocess.run([sys.executable, "-c", program], stdout=stream, cwd=repository, check=True)
+    assert log.read_text() == "old\n1\n23\n"

@@ -84,8 +84,8 @@ def test_headings_that_are_formulas_need_no_other():
     ],
 )
 def test_tables_as_people_save_them(tmp_path, text):
-    (tmp_path / "t.csv").write_bytes(text.encode())
-    report = check(tmp_path / "t.csv", LAW)
+    (tmp_path / "t.txt").write_bytes(text.encode())
+    report = check(tmp_path / "t.txt", LAW)
     assert [(f.at["n"], f.at["N"], f.verdict) for f in report.findings] == [
         ("50", "100", "wrong"),
         ("100", "1000", "right"),
@@ -119,8 +119,8 @@ def test_a_table_may_lie_on_its_side():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('n,N,value\n100,"1,000",0.9623\n', "line 2, column 2: '1,000' is ambiguous"),
-        ("n\\N;1.000\n100;0,9623\n", "line 1, column 2: '1.000' is ambiguous"),
+        ('n,N,value\n100,100,"1,000"\n', "line 2, column 3: '1,000' is ambiguous"),
+        ("n\\N;1,000\n100;0,9623\n", "line 1, column 2: '1,000' is ambiguous"),
         ("n,N,value\n100,1,000,0.9623\n", "line 2, column 4: .* no heading"),
         ("n,N,value\n5,9,about 0.9\n", "line 2, column 3: 'about 0.9' is not a number"),
         ("n,N,value\n5,9,0.9\n6,9,tbd\n", "line 3, column 3: 'tbd' is not a number"),
@@ -165,6 +165,10 @@ def test_a_decimal_mark_settles_what_is_ambiguous():
         ("22/7", "pi", "3.14159265358979"),
         ("0.1562", "5/32", None),
         ("0.1563", "5/32", None),
+        ("9.99e0", "9.995", None),
+        ("1.00e1", "9.995", None),
+        ("-9.99e0", "-9.995", None),
+        ("9.99e0", "9.9951", "10.0"),
         ("0.1563", "5/32 - 1e-60*pi", "0.1562"),
         ("-0.00", "-1e-9", None),
         ("0.67", "-2/3", "-0.67"),

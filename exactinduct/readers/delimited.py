@@ -1,0 +1,133 @@
+"""The cells of plain text, parted by a delimiter or by spaces."""
+
+import csv
+import io
+import re
+from bisect import bisect_right
+
+from exactinduct.errors import InputError
+from exactinduct.readers.printed import is_number, tidy
+from exactinduct.readers.rows import Row, Rows, prose
+
+TERMINAL_RULE = re.compile(r"(?m)^ *+-++(?: ++-++)++ *+$")
+_LINES_SAMPLED = 200
+# The csv module refuses a longer field, and its limit is global state.
+_LONGEST_CSV_FIELD = 100_000
+# A bound, an interval and NAME = VALUE are one cell each, spaces and all.
+_WORD = re.compile(r"(?:[<>≤≥≈] )?(?:\[[^\[\]\n]{0,80}\]|\([^()\n]{0,80}\)| = | %|\S)++")
+_PHRASE = re.compile(r"\S++(?: \S++)*+")
+
+
+def delimiter_of(text: str) -> str:
+    """Commas also stand inside numbers, so any other sign that sets numbers apart comes first."""
+    if declared := re.match(r"sep=([,;|\t])", text):
+        return declared[1]
+    lines = text.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]
+    lines = [re.sub(r'"([^"]*)"', lambda m: re.sub("[\t;|]", " ", m[1]), line) for line in lines]
+    for delimiter in ";\t|":
+        split = [line.split(delimiter) for line in lines if delimiter in line.strip()]
+        has_number = any(is_number(tidy(cell)) for cells in split for cell in cells)
+        if has_number and len(split) >= min(2, sum(bool(line.strip()) for line in lines)):
+            return delimiter
+    # Spaces part the cells only if more lines read that way than with commas.
+    words = (_WORD.findall(line) for line in lines if not _is_one_number(line))
+    spaced = sum(len(row) > 1 and is_number(tidy(row[-1])) and row[-2][-1] != "," for row in words)
+    cells = (line.split(",") for line in lines if "," in line)
+    parted = sum(any(is_number(tidy(cell.strip('"'))) for cell in row) for row in cells)
+    first = next((line for line in lines if line.strip()), "")
+    is_spaced = spaced > parted or (spaced == parted > 0 and not re.search('[,"]', first))
+    return " " if is_spaced and spaced >= sum(map(_is_one_number, lines)) else ","
+
+
+def delimited_rows(text: str, delimiter: str) -> Rows:
+    if delimiter == " ":
+        yield from _spaced_rows(text)
+        return
+    long_numbers: list[str] = []
+
+    def set_aside(digits: re.Match[str]) -> str:
+        if len(digits[0]) < _LONGEST_CSV_FIELD:
+            return digits[0]
+        long_numbers.append(digits[0])
+        return "\0"
+
+    text = re.sub(r"[0-9./]{1000,}", set_aside, re.sub(r"\Asep=.", "", text))
+    waiting = iter(long_numbers)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if long_numbers:
+                cells = [re.sub("\0", lambda _: next(waiting), cell) for cell in cells]
+            if reader.line_num > line and any(_holds_rows(cell, delimiter) for cell in cells):
+                raise InputError(f"a quotation mark on line {line} is not closed")
+            # A spreadsheet's leading apostrophe only says that the cell is text.
+            yield Row(line, [cell if cell == "''" else cell.removeprefix("'") for cell in cells])
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line} is not valid CSV: {error}") from None
+
+
+def terminal_rows(text: str) -> Rows:
+    """Columns are as wide as the runs of dashes under the header."""
+    lines, starts = text.split("\n"), []
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        if TERMINAL_RULE.match(below):
+            starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +", below.rstrip()))]
+        if TERMINAL_RULE.match(line):
+            continue
+        starts_here = [start for start in starts if start < len(line)]
+        if not starts or any(start and line[start] != " " for start in starts_here):
+            yield from prose(line, number)
+        else:
+            ends = [*starts_here[1:], None]
+            yield Row(number, [line[i:j] for i, j in zip(starts_here, ends, strict=False)])
+
+
+def _is_one_number(line: str) -> bool:
+    """Spaces may group the digits of a number by threes."""
+    line = tidy(line)
+    return is_number(line) and not re.search(
+        r"[0-9] (?![0-9]{3}(?![0-9]))[0-9]|[0-9]{4} [0-9]", line
+    )
+
+
+def _holds_rows(cell: str, delimiter: str) -> bool:
+    lines = (line.split(delimiter) for line in cell.split("\n")[1:] if delimiter in line)
+    return any(is_number(tidy(part)) for parts in lines for part in parts)
+
+
+def _spaced_rows(text: str) -> Rows:
+    """A line with fewer cells than the widest says by their places which columns they are in."""
+    lines = text.split("\n")
+    words = [[*_WORD.finditer(line)] for line in lines]
+    numeric = [sum(is_number(tidy(word[0])) for word in row) * 2 >= len(row) > 0 for row in words]
+    model = max(
+        (row for row, is_it in zip(words, numeric, strict=True) if is_it), key=len, default=[]
+    )
+    starts = [word.start() for word in model]
+    for number, (line, row, is_numeric) in enumerate(zip(lines, words, numeric, strict=True), 1):
+        phrases = [*_PHRASE.finditer(line)]
+        if (
+            not is_numeric
+            and len(row) != len(model)
+            and (len(phrases) > 1 or len(row) > len(model))
+        ):
+            row = phrases
+        cells = [word[0] for word in row]
+        if (is_numeric or "  " in line) and 1 < len(row) < len(model) and line[0:1] != "#":
+            columns = [bisect_right(starts, word.end() - 1) - 1 for word in row]
+            is_aligned = (
+                "  " in line
+                and len(set(columns)) == len(row)
+                and all(
+                    column >= 0 and word.start() < model[column].end()
+                    for column, word in zip(columns, row, strict=True)
+                )
+            )
+            if is_aligned:
+                placed = dict(zip(columns, cells, strict=True))
+                cells = [placed.get(column, "") for column in range(len(model))]
+            elif is_numeric:
+                cells = [line]
+        yield Row(number, cells)

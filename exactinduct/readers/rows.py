@@ -1,0 +1,71 @@
+"""A row of a table, as every reader gives it."""
+
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from exactinduct import limits
+from exactinduct.errors import LimitError
+
+_NOTHING: Mapping[int, Any] = MappingProxyType({})
+
+
+class Row(NamedTuple):
+    """`table` counts the tables of a file from 0. A line outside any table has none, and one cell.
+
+    A cell that spans several columns stands in the first, and `spans` says how many, in formats
+    that know. `sources` has what a cell holds where that is more than it shows: a formula in
+    LaTeX, or a number in all its digits.
+    """
+
+    line: int
+    cells: list[str]
+    table: int | None = 0
+    spans: Mapping[int, int] = _NOTHING
+    sources: Mapping[int, str] = _NOTHING
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def source(self, column: int) -> str:
+        return self.sources.get(column) or self.cell(column)
+
+    def number(self, column: int) -> str:
+        """A cell that is input, in all the digits that it holds."""
+        source = self.sources.get(column, "$")
+        return self.cell(column) if source.startswith("$") else source
+
+    @property
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
+
+
+Rows = Iterator[Row]
+
+
+class RowBuilder:
+    """Takes the cells of one row in turn."""
+
+    def __init__(self) -> None:
+        self.cells: list[str] = []
+        self.spans: dict[int, int] = {}
+        self.sources: dict[int, str] = {}
+
+    def add(self, text: str, span: int = 1, source: str = "") -> None:
+        if len(self.cells) + span > 2 * limits.TABLE_COLUMNS:
+            raise LimitError(f"a row has more than {limits.TABLE_COLUMNS:,} columns")
+        if span > 1:
+            self.spans[len(self.cells)] = span
+        if source:
+            self.sources[len(self.cells)] = source
+        self.cells += [text, *[""] * (span - 1)]
+
+    def row(self, line: int, table: int) -> Row:
+        return Row(line, self.cells, table, self.spans or _NOTHING, self.sources or _NOTHING)
+
+
+def prose(text: str, line: int) -> Rows:
+    """The lines of some text outside any table, which starts on `line`."""
+    for number, words in enumerate(text.split("\n"), line):
+        if words.strip():
+            yield Row(number, [words], None)

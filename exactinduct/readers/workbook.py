@@ -1,0 +1,109 @@
+"""The cells of an Excel workbook, each number as its cell shows it."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from fractions import Fraction
+from math import isfinite
+from typing import Any
+
+from exactinduct import limits
+from exactinduct.errors import ExactInductError, InputError, LimitError, brief
+from exactinduct.readers.rows import Row, RowBuilder
+
+# Excel keeps 15 digits, and the format General shows what fits in 11 characters.
+_STORED_DIGITS, _GENERAL_WIDTH = 15, 11
+_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+
+
+def workbook_rows(data: bytes) -> tuple[list[str], list[Row]]:
+    """The names of the worksheets, and their rows. Each worksheet is a table."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+                raise LimitError(f"it unpacks to more than {limits.WORKBOOK_BYTES:,} bytes")
+        with warnings.catch_warnings(action="ignore"):
+            return _rows(data)
+    except ExactInductError:
+        raise
+    except Exception as error:
+        # A damaged file makes openpyxl raise errors of many kinds.
+        raise InputError(f"this is not an .xlsx workbook ({brief(error)})") from None
+
+
+def shown(number: int | float, number_format: str) -> str:
+    """A number to the places that a cell's format shows, with no thousands separators.
+
+    >>> shown(0.31982, "0.000"), shown(0.31982, "0.0%"), shown(1 / 3, "General")
+    ('0.320', '32.0%', '0.333333333')
+    """
+    sections = _LITERAL.sub("", number_format).split(";")
+    section = sections[min(1 if number < 0 else 2 if number == 0 else 0, len(sections) - 1)]
+    section = section if re.search("[0#?]", section) else sections[0]
+    stored = Decimal(_stored(number))
+    if fraction := re.search(r"/([1-9][0-9]*|[0#?]+)", section):
+        if fraction[1][0] in "0#?":
+            return str(Fraction(stored).limit_denominator(10 ** len(fraction[1]) - 1))
+        return f"{round(Fraction(stored) * int(fraction[1]))}/{fraction[1]}"
+    digits = re.search(r"(?=\.?[0#?])(?:[0#?,]*[0#?])?(?:\.([0#?]*))?(,*)", section)
+    with localcontext(rounding=ROUND_HALF_UP, prec=400):
+        if not digits:
+            return _general(stored)
+        places, percent = len(digits[1] or ""), "%" * ("%" in section)
+        stored = stored.scaleb(2 * len(percent) - 3 * len(digits[2]))
+        style = "E" if re.search("[Ee][-+]", section) and stored else "f"
+        return f"{stored:.{places}{style}}{percent}"
+
+
+def _stored(number: int | float) -> str:
+    return str(number) if isinstance(number, int) else f"{number:.{_STORED_DIGITS}g}"
+
+
+def _general(stored: Decimal) -> str:
+    if len(plain := f"{abs(stored):f}") <= _GENERAL_WIDTH:
+        return f"{stored:f}"
+    if -5 < stored.adjusted() < _GENERAL_WIDTH:
+        places = max(_GENERAL_WIDTH - len(plain.partition(".")[0]) - 1, 0)
+        return f"{stored:.{places}f}"
+    return f"{stored:.{min(len(stored.normalize().as_tuple().digits) - 1, 5)}E}"
+
+
+def _rows(data: bytes) -> tuple[list[str], list[Row]]:
+    from openpyxl import load_workbook
+
+    book = load_workbook(io.BytesIO(data), read_only=True)
+    lines, room = [], limits.FILE_CELLS
+    for line in _lines(book):
+        if (room := room - max(len(line[2]), 1)) < 0:
+            raise LimitError(f"there are more than {limits.FILE_CELLS:,} cells")
+        if line[2]:
+            lines.append(line)
+    results = {}
+    if any(cell.data_type == "f" for _, _, cells in lines for cell in cells):
+        computed = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        results = {(table, number): cells for table, number, cells in _lines(computed)}
+    rows = []
+    for table, number, cells in lines:
+        builder = RowBuilder()
+        for cell, result in zip(cells, results.get((table, number), cells), strict=True):
+            value = result.value
+            if value is None and cell.data_type == "f" and result.data_type == "n":
+                problem = "holds a formula with no saved result; open the workbook and save it"
+                raise InputError(f"cell {cell.coordinate} {problem}")
+            if type(value) in (int, float) and isfinite(value):
+                builder.add(shown(value, result.number_format), 1, _stored(value))
+            else:
+                builder.add("" if value is None else str(value))
+        rows.append(builder.row(number, table))
+    return [sheet.title for sheet in book.worksheets], rows
+
+
+def _lines(book: Any) -> Iterator[tuple[int, int, Any]]:
+    for table, sheet in enumerate(book.worksheets):
+        # Some programs state a smaller size than the sheet has.
+        sheet.reset_dimensions()
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            yield table, number, cells

@@ -1,0 +1,175 @@
+"""What the user asks of a table, and what the words in its headings mean for that."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from exactinduct.errors import ExactInductError, InputError, brief
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.notation import Notation
+from exactinduct.language.signatures import PRIOR
+from exactinduct.language.sorts import whole_variables
+from exactinduct.publish.request import Expressions, headings_and_expressions
+from exactinduct.readers.columns import NAME, is_same_name, names_in
+from exactinduct.readers.printed import is_number, tidy, without_footnote
+from exactinduct.referee.entry import Formula, read_formula
+
+_INFINITE = ("inf", "infinity", "infinite", "∞", "oo")
+_PERCENT = re.compile(r",? ?(?:\((?:in )?%\)|\[%\]|(?:in )?(?<![0-9])%)$")
+_AROUND_PRIOR = re.compile(r"^(?:under )?(?:the )?(?:prior )?|(?:'s?)? prior$", re.I)
+_PANEL = re.compile(r"(?:(?i:panel) \w+[:.)]|\(?[A-Za-z][.)]) ")
+# What parts the clauses of a heading, and what a value may hold without being parted.
+_CLAUSE = re.compile(r"(?:\([^()]*+\)|,(?=[0-9])|(?! and )[^,;:])++")
+
+# The formulas of one column: one for each number in a cell.
+Group = tuple[Formula, ...]
+
+
+class Question:
+    """The formulas to check, the headings of their columns if given, and the bound names.
+
+    `worded` gives the heading that stands for a variable. `notation` is the author's.
+    """
+
+    def __init__(
+        self,
+        formula: Expressions | None,
+        bound: Collection[str],
+        worded: Mapping[str, str],
+        notation: Notation | None = None,
+    ) -> None:
+        self.headings, given = ((), []) if formula is None else headings_and_expressions(formula)
+        self.notation, self.bound = notation, frozenset(bound)
+        self.groups = [self.group(expression) for expression in given]
+        self.formulas = [formula for group in self.groups for formula in group]
+        trees = [formula.tree for formula in self.formulas]
+        self.variables = frozenset[str]().union(*(formula.variables for formula in self.formulas))
+        self.whole = frozenset({"n", "N"}).union(*map(whole_variables, trees))
+        self.priors = frozenset(name for node in trees for name in _priors(node)) & self.variables
+        self._worded = {tidy(heading).lower(): name for name, heading in worded.items()}
+        if len(self._worded) < len(worded):
+            raise InputError("one heading is given for two variables")
+        if self.formulas and (unknown := worded.keys() - self.variables):
+            raise InputError(f"{brief(min(unknown))} is not a variable of the formula")
+
+    def group(self, expression: Any) -> Group:
+        """A list, such as [lo, hi], is for cells of several numbers."""
+        if isinstance(expression, list | tuple):
+            return tuple(formula for item in expression for formula in self.group(item))
+        formula = read_formula(expression, self.notation)
+        if isinstance(formula.tree, tree.Items):
+            return tuple(map(read_formula, formula.tree.items))
+        return (formula,)
+
+    def parsed(self, heading: str) -> Group:
+        """The formulas that a heading spells out, if it does."""
+        with suppress(ExactInductError):
+            group = self.group(heading)
+            return () if len(group) == 1 and isinstance(group[0].tree, tree.Variable) else group
+        return ()
+
+    def variable(self, heading: str, among: Collection[str] | None = None) -> str | None:
+        """The variable that a heading names or describes."""
+        among = self.variables if among is None else among
+        for word in names_in(heading):
+            if word.lower() in self._worded:
+                return self._worded[word.lower()]
+            alike = [word] if word in among else [x for x in among if is_same_name(word, x)]
+            if len(alike) == 1 and (word == heading or not self.parsed(heading)):
+                return alike[0]
+        return None
+
+    def is_worded(self, heading: str) -> bool:
+        return heading.lower() in self._worded
+
+    def corner(self, heading: str) -> tuple[str, str] | None:
+        """The variables down and across, in a heading such as n\\N."""
+        sides = re.split(r" ?(?:\\+|/|\|) ?", heading)
+        names = [
+            side if re.fullmatch(NAME, side) and not self.is_worded(side) else self.variable(side)
+            for side in sides
+        ]
+        if len(names) != 2 or not (names[0] and names[1]) or heading.lower() == "n/a":
+            return None
+        return names[0], names[1]
+
+    def assignments(self, heading: str) -> tuple[str, dict[str, str]]:
+        """The other words of a heading such as "Bayes, c = 0", and the values that it gives."""
+        if "=" not in heading:
+            return heading, {}
+        heading = re.sub(r" \(([^()=]+=[^()]+)\)$", r", \1", _PANEL.sub("", heading, count=1))
+        words, values = [], {}
+        for clause in (match.strip().removeprefix("and ") for match in _CLAUSE.findall(heading)):
+            left, _, right = (side.strip() for side in clause.partition("="))
+            name = self.variable(left) or (left if re.fullmatch(NAME, left) else None)
+            if name and name not in values and is_point(right):
+                values[name] = right
+                words.append("" if self.is_worded(left) else left.removesuffix(name).strip())
+            else:
+                words.append(clause)
+        return (", ".join(filter(None, words)), values) if values else (heading, {})
+
+    def panel(self, title: str) -> tuple[str, dict[str, str]]:
+        """The same for a title over some rows, which may also just name a prior."""
+        words, values = self.assignments(title)
+        if len(free := self.priors - self.bound - values.keys()) == 1:
+            clauses = [clause.strip() for clause in _CLAUSE.findall(_PANEL.sub("", words, count=1))]
+            if len(priors := [clause for clause in clauses if prior_named(clause)]) == 1:
+                words, values = words.replace(priors[0], ""), values | {min(free): priors[0]}
+        # Words may only mention a value, so they give way to one that the user gave.
+        kept = self.variables - self.bound if words else self.variables
+        return (
+            (words, values)
+            if values.keys() <= kept
+            else (title, {x: values[x] for x in kept & values.keys()})
+        )
+
+
+def by_heading(headings: Sequence[str], formulas: Sequence[str]) -> dict[str, list[str]]:
+    """A heading that is given twice heads a column of intervals."""
+    found: dict[str, list[str]] = {}
+    for heading, formula in zip(headings, formulas, strict=True):
+        found.setdefault(heading, []).append(formula)
+    return found
+
+
+def is_same_group(first: Group, second: Group) -> bool:
+    return [formula.tree for formula in first] == [formula.tree for formula in second]
+
+
+def is_infinite(cell: str) -> bool:
+    return cell.lower() in _INFINITE
+
+
+def prior_named(cell: str) -> str | None:
+    """The prior, as the language spells it, in a cell such as "Uniform prior" or "Beta(1, 2)"."""
+    name, bracket, rest = _AROUND_PRIOR.sub("", without_footnote(cell)).partition("(")
+    name = re.sub("[ -]", "_", name.strip().lower())
+    known = vocabulary.PRIOR_BUILDERS if bracket else vocabulary.NAMED_PRIORS
+    return name + bracket + rest if name in known else None
+
+
+def is_point(cell: str) -> bool:
+    """Whether a cell may be a variable's value: a number, infinity or a prior."""
+    is_arithmetic = re.fullmatch(r"[0-9][0-9 ()*^+/.e-]*|-?(?:pi|π|\\?sqrt\(?[0-9/]+\)?)", cell)
+    return is_number(cell) or is_infinite(cell) or bool(is_arithmetic or prior_named(cell))
+
+
+def is_percent(heading: str) -> bool:
+    return bool(_PERCENT.search(without_footnote(heading)))
+
+
+def label_of(heading: str) -> str:
+    """A heading as it is compared: without footnote mark, percent sign or capitals."""
+    return _PERCENT.sub("", without_footnote(tidy(heading))).lower()
+
+
+def _priors(node: tree.Expression) -> Iterator[str]:
+    """The variables that stand where a prior is wanted."""
+    for call in (part for part in tree.walk(node) if isinstance(part, tree.Call)):
+        signature = vocabulary.signature_of(call)
+        slots: Sequence[Any] = signature.spread(len(call.arguments)) if signature else ()
+        for (_, kind), argument in zip(slots, call.arguments, strict=False):
+            if kind is PRIOR and isinstance(argument, tree.Variable):
+                yield argument.name
