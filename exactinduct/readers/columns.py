@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from flint import fmpq
 
 from exactinduct.errors import ExactInductError, InputError, brief
+from exactinduct.models.labels import is_total_label
 from exactinduct.readers.printed import denies_value, is_blank, is_number, without_footnote
 from exactinduct.readers.rows import Row
 from exactinduct.readers.sheet import Sheet, read_sheet
@@ -147,7 +148,7 @@ def is_total(label: str, is_sum: bool) -> bool:
     """A label such as "All" or "Total votes", or none, marks a total only if it is the sum."""
     if _TOTAL.fullmatch(label.rstrip(":")):
         return True
-    return is_sum and (bool(_TOTAL.search(label)) or label.lower() in ("", "all", "overall"))
+    return is_sum and (bool(_TOTAL.search(label)) or not label or is_total_label(label))
 
 
 def without_total(sheet: Sheet, rows: list[Row], columns: Sequence[int]) -> list[Row]:

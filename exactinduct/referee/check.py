@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import InputError, located
@@ -14,11 +14,11 @@ from exactinduct.referee.numbers import Progress, judge_entries
 from exactinduct.referee.question import Question
 from exactinduct.referee.report import Report
 from exactinduct.referee.tables import contents_of
-from exactinduct.text_io import PathLike, read_text
+from exactinduct.text_io import read_text
 
 
 def check(
-    source: PathLike | TextIO | Any,
+    source: Any,
     formula: Expressions | None = None,
     *,
     let: Mapping[str, Any] | None = None,

@@ -57,7 +57,7 @@ def formulas_of(header: Header, widths: Mapping[int, int], question: Question) -
 
 
 def _by_heading(columns: Mapping[int, Column], question: Question) -> dict[int, Group]:
-    found = {}
+    found: dict[int, Group] = {}
     for heading, group in zip(question.headings, question.groups, strict=True):
         wanted = {label_of(heading), label_of(latex_to_plain(heading))}
         headed = [c for c, column in columns.items() if wanted & _labels(column)]

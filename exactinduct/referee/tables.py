@@ -31,7 +31,8 @@ def contents_of(
         raise InputError("give a direction of rounding")
     for way in directions:
         Rounding(1, None, way)
-    ledger, entries, blanks = Ledger(sheet), [], 0
+    ledger, blanks = Ledger(sheet), 0
+    entries: list[Entry] = []
     for table in tables_of(sheet, question, ledger):
         if table.panels:
             body = Body(sheet, table, question, ledger)

@@ -38,4 +38,5 @@ def test_the_paper_is_reproduced_and_its_errors_are_found(cli, tmp_path):
     assert Fraction(at_fifty) == round(law(Fraction(1, 2), 50, 100), 10)
     assert "150 & 0.970 & 0.989 & 0.991 & 0.999" in (folder / "tortoises.tex").read_text()
     assert (folder / "figure1.pdf").read_bytes().startswith(b"%PDF")
-    assert "| 0.9617 | 0.9760 | wrong |" in (folder / "report.md").read_text("utf-8")
+    report = " ".join((folder / "report.md").read_text("utf-8").split())
+    assert "| 0.9617 | 0.9760 | wrong |" in report
