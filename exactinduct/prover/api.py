@@ -27,6 +27,8 @@ from exactinduct.prover.result import Result, Verdict
 # The shares of the time left for a reading that may fall back to whole values, and for one that
 # is followed only by a look at whether the claim holds for whole values.
 _GLANCE, _MOST = 0.2, 0.85
+# Each part stops a little after its own deadline, so the last of those is early.
+_WITHIN = 0.95
 
 
 def prove(
@@ -85,7 +87,7 @@ class Session:
 def deadline_after(timeout: float) -> float:
     if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError("the timeout must be a positive number of seconds")
-    return monotonic() + timeout
+    return monotonic() + timeout * _WITHIN
 
 
 def readings(claim: Claim) -> Iterator[tuple[frozenset[str], Statement]]:

@@ -23,7 +23,8 @@ from exactinduct.prover.search import Search
 # Shares of the time: a first try at a proof, a first look at points, a closer look at some of
 # them, all the points of a finite claim, and the kernel's check, which may run over.
 _FIRST_TRY, _FIRST_LOOK, _CLOSER_LOOK, _EVERY_POINT, _CHECK = 0.15, 0.25, 0.1, 0.6, 0.2
-_GLANCE_TRY, _USABLE = 0.7, 0.9
+# The try at a proof in a glance, the search for where a false claim holds, and all but the check.
+_GLANCE_TRY, _EDGE, _USABLE = 0.7, 0.3, 0.9
 _LONGEST_FIRST_TRY = 1.5
 _GLANCE_POINTS, _EVIDENCE_POINTS = 40, 200
 
@@ -56,7 +57,8 @@ def decide(
         if outcomes[-1].failure:
             break
     if any(outcome.verdict != Verdict.PROVED for outcome in outcomes):
-        return _unproved(statement, outcomes, search, deadline - seconds * (1 - _USABLE))
+        last = min(deadline - seconds * (1 - _USABLE), monotonic() + seconds * _EDGE)
+        return _unproved(statement, outcomes, search, last)
     proofs = [outcome.steps for outcome in outcomes]
     try:
         certificate = certified(statement, proofs, max(deadline, monotonic() + seconds * _CHECK))

@@ -5,8 +5,9 @@ from typing import Any
 
 from exactinduct.errors import InputError
 from exactinduct.language.notation import Notation
-from exactinduct.language.parser import parse
-from exactinduct.language.text import to_text
+from exactinduct.language.parser import parse, parse_relations
+from exactinduct.language.text import relations_to_text, to_text
+from exactinduct.language.tree import INFINITY, Negative, Relation, Variable
 from exactinduct.prover.claim import Claim, Names
 
 
@@ -26,7 +27,8 @@ def read_claim(
     else:
         text, beside = notation.claim(claim) if isinstance(claim, str) else (_relation(claim), "")
     plain = [notation.conditions(c) if isinstance(c, str) else _relation(c) for c in conditions]
-    where = ", ".join(filter(None, (beside, *plain)))
+    plain = [_finite(text, notation) for text in plain]
+    where = ", ".join(filter(None, (_finite(beside, notation), *plain)))
     if foreign := [part for part in (*parts, *conditions) if hasattr(part, "free_symbols")]:
         from exactinduct.prover.from_sympy import with_assumptions
 
@@ -52,6 +54,23 @@ def _notation(definitions: Mapping[str, str] | None) -> Notation:
             raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
         notation.define(head, body)
     return notation
+
+
+def _finite(conditions: str, notation: Notation) -> str:
+    """Without what every variable meets, as the end of 0 < x < oo."""
+    if "oo" not in conditions and "inf" not in conditions:
+        return conditions
+    links = parse_relations(conditions, notation.functions)
+    kept = [link for link in links if not _bounds_nothing(link)]
+    return conditions if len(kept) == len(links) else relations_to_text(kept)
+
+
+def _bounds_nothing(link: Relation) -> bool:
+    low, high = (link.left, link.right) if link.operator == "<" else (link.right, link.left)
+    return link.operator in ("<", ">") and (
+        (isinstance(low, Variable) and high == INFINITY)
+        or (isinstance(high, Variable) and low == Negative(INFINITY))
+    )
 
 
 def _conjuncts(where: Any) -> Iterator[Any]:

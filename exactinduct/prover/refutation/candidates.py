@@ -1,10 +1,11 @@
 """The points at which to try a claim, likeliest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, combinations, islice
-from math import ceil, floor
+from itertools import chain, combinations, islice, product
+from math import ceil, floor, inf
+from random import Random
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError
@@ -17,15 +18,16 @@ from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
 from exactinduct.prover.core.proof import Point
-from exactinduct.prover.core.regions import extent, linear, samples, size
+from exactinduct.prover.core.regions import extent, linear, sample, samples, size
 
+Key = frozenset[tuple[str, Rational]]
 _NEAR = (0,) * 6 + (1,) * 16 + (2,) * 20
 _MIDDLE = (3, 4, 5, 6, 8, 12) * 12
 _FAR = tuple(int(1.5**step) for step in range(7, 60) for _ in range(4))
 # Where a parameter most often changes what converges or cancels.
 _SIMPLE = [Fraction(x) for x in ("0", "1", "1/2", "2", "-1", "1/3", "3/2", "-1/2", "3", "2/3")]
 _MARGINS = (Fraction(1, 10), Fraction(1, 1000), Fraction(1, 10**9))
-_SIMPLE_CHOICES, _FIRST = 40, 20
+_SIMPLE_CHOICES, _FIRST, _SCATTERED, _MODERATE, _STARTS = 40, 20, 160, 20, 3
 
 
 def region_of(statement: Statement, budget: Budget) -> Scope:
@@ -37,8 +39,13 @@ def region_of(statement: Statement, budget: Budget) -> Scope:
     return Scope(statement.sorts, conditions, budget)
 
 
-def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Point]:
-    """Small points, the search's own suspect, planes on which a factor changes, then far ones."""
+def candidates(
+    link: Relation, scope: Scope, hint: Point | None, gaps: Mapping[Key, float]
+) -> Iterator[Point]:
+    """Small points, the search's own suspect, planes on which a factor changes, then far ones.
+
+    The caller enters in `gaps` how far apart the sides of an inequality were at each point.
+    """
     near = list(samples(scope, _NEAR))
     for start in islice(_simple_reals(scope), _SIMPLE_CHOICES):
         near += samples(scope, (0, 1, 1, 3), start)
@@ -52,6 +59,8 @@ def candidates(link: Relation, scope: Scope, hint: Point | None) -> Iterator[Poi
     for start in _near_ends(scope):
         yield from samples(scope, (1, 5), start)
     yield from samples(scope, _FAR)
+    yield from _scattered(scope)
+    yield from _closing_in(scope, gaps)
 
 
 def every_point(scope: Scope) -> list[Point] | None:
@@ -126,6 +135,32 @@ def _ranks(total: int, lengths: Sequence[int]) -> Iterator[tuple[int, ...]]:
         return
     for first in range(max(total - sum(n - 1 for n in lengths[1:]), 0), min(total + 1, lengths[0])):
         yield from ((first, *rest) for rest in _ranks(total - first, lengths[1:]))
+
+
+def _scattered(scope: Scope) -> Iterator[Point]:
+    """Points of moderate size, with reals that are no simple fractions."""
+    spans, random = _real_spans(scope), Random(0)
+    for reach in range(_SCATTERED):
+        start = {}
+        for name, (low, high) in spans.items():
+            share, width = Fraction(random.randrange(1, 997), 997), random.choice((1, 3, 10))
+            if low is None:
+                low = (width if high is None else high) - 2 * width
+            start[name] = low + share * (2 * width if high is None else high - low)
+        if point := sample(scope, random, reach // 5 if spans else reach, start):
+            yield point
+
+
+def _closing_in(scope: Scope, gaps: Mapping[Key, float]) -> Iterator[Point]:
+    """A compass search in the real variables, from where an inequality was tightest."""
+    moderate = (key for key in gaps if all(size(value) < _MODERATE for _, value in key))
+    for start in sorted(moderate, key=gaps.__getitem__)[:_STARTS]:
+        best = start
+        for halvings, name, side in product(range(2, 10), _real_spans(scope), (1, -1)):
+            point = dict(best)
+            point[name] += Fraction(side, 2**halvings)
+            yield point
+            best = min(best, frozenset(point.items()), key=lambda key: gaps.get(key, inf))
 
 
 def _near_ends(scope: Scope) -> Iterator[Point]:

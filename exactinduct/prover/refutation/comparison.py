@@ -1,6 +1,7 @@
 """The two sides of a comparison at one point, in exact or ball arithmetic."""
 
 from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from itertools import count
 from typing import NamedTuple
 
@@ -12,12 +13,21 @@ from exactinduct.kernel.syntax import to_fmpq
 from exactinduct.language.tree import Relation
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.decide import decide
+from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.prover.core.proof import Point
 from exactinduct.value import Value
 
 _LONGEST_VALUE, _SHOWN_DIGITS, _MOST_SHOWN_DIGITS = 60, 12, 3000
-# Each round of `decide` has about four times the precision of the last: five reach 2,400 digits.
+# Each round of `decide` has four times the precision of the last, and algebra comes between them.
 _ROUNDS = 5
+_MORE_DIGITS = (300, 1000)
+
+
+class Gap(NamedTuple):
+    """The sign of left - right, or None if they agree; and its size, relative to theirs."""
+
+    sign: int | None
+    size: float
 
 
 class Sides(NamedTuple):
@@ -29,17 +39,16 @@ class Sides(NamedTuple):
         values = {name: to_fmpq(value) for name, value in point.items()}
         return cls(evaluate(link.left, values), evaluate(link.right, values))
 
-    def order(self, digits: int) -> int | None:
-        """The sign of left - right, or None if the sides agree to this many digits."""
+    def gap(self, digits: int) -> Gap:
         bits = digits * 10 // 3 + 4
         left, right = (_enclosure(side, bits) for side in self)
-        if isinstance(left, fmpq) and isinstance(right, fmpq):
-            return _sign(left - right)
         with Precision(2 * bits):
-            return _sign(arb(left) - arb(right))
+            difference = left - right
+            scale = abs(arb(left)) + abs(arb(right))
+            return Gap(_sign(difference), float(abs(arb(difference)) / scale))
 
-    def exact_order(self) -> int:
-        """The same, by raising the precision and by algebra. It may raise `UndecidedError`."""
+    def order(self) -> int:
+        """The sign of left - right, by algebra or more digits. It may raise `UndecidedError`."""
         rounds = count(1)
 
         def judge(value: fmpq | arb) -> int | None:
@@ -47,16 +56,27 @@ class Sides(NamedTuple):
                 raise UndecidedError("the sides are too close to tell apart")
             return sign
 
-        return decide((self.left - self.right).real_term, judge, 64, "ball")[0]
+        with suppress(UndecidedError):
+            return decide((self.left - self.right).real_term, judge, 64, "ball")[0]
+        for digits in _MORE_DIGITS:
+            if (sign := self.gap(digits).sign) is not None:
+                return sign
+        raise UndecidedError("the sides are too close to tell apart")
 
     def printed(self, are_equal: bool) -> tuple[str, str]:
         """Short fractions as they are, and otherwise enough digits to tell the two apart."""
+        fractions = [_fraction(side) for side in self]
+        if fractions[0] and fractions[1]:
+            return fractions[0], fractions[1]
         digits = _SHOWN_DIGITS
-        while not are_equal and digits < _MOST_SHOWN_DIGITS:
-            if _text(self.left, digits, exact=False) != _text(self.right, digits, exact=False):
+        while True:
+            texts = [_decimal(side, digits) for side in self]
+            if are_equal or _differ(*texts) or digits > _MOST_SHOWN_DIGITS:
                 break
             digits *= 2
-        return _text(self.left, digits), _text(self.right, digits)
+        pairs = zip(fractions, texts, strict=True)
+        left, right = (short if 0 < len(short) < _SHOWN_DIGITS else text for short, text in pairs)
+        return left, right
 
 
 def _sign(value: fmpq | arb) -> int | None:
@@ -72,12 +92,27 @@ def _enclosure(value: Value, bits: int) -> fmpq | arb:
     return decide(value.real_term, judge, bits + 30)[0]
 
 
-def _text(value: Value, digits: int, exact: bool = True) -> str:
-    """No rounding exists for a ball that stays around 0 or a tie, so the ball is then shown."""
+def _differ(*texts: str) -> bool:
+    """As numbers. An exponent too large for `Decimal` leaves only the text to go by."""
+    with suppress(InvalidOperation):
+        return len(set(map(Decimal, texts))) > 1
+    return len(set(texts)) > 1
+
+
+def _fraction(value: Value) -> str:
     with suppress(ExactInductError):
-        if exact and len(fraction := str(value.exact())) <= _LONGEST_VALUE:
-            return fraction
-    found = _enclosure(value, 7 * digits)
-    if isinstance(found, arb) and found.contains(0) and found != 0:
-        return f"within {found.abs_upper().str(1, radius=False)} of 0"
-    return value.decimal(digits)
+        if len(text := str(value.exact())) <= _LONGEST_VALUE:
+            return text
+    return ""
+
+
+def _decimal(value: Value, digits: int) -> str:
+    """No ball settles a tie or an exact 0, so those get one more digit, or fixed places."""
+    roundings = Rounding(digits), Rounding(digits + 1), Rounding(None, digits)
+
+    def judge(found: fmpq | arb) -> Rounded | None:
+        may_be_zero = isinstance(found, arb) and found.contains(0)
+        tried = roundings[2:] if may_be_zero else roundings[:2]
+        return next(filter(None, (rounding(found) for rounding in tried)), None)
+
+    return decide(value.real_term, judge, roundings[0].bits)[0].trimmed()

@@ -6,7 +6,7 @@ from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 
-from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError
+from exactinduct.errors import DomainError, ExactInductError, LimitError
 from exactinduct.kernel.scope import INTEGER
 from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.statement import Statement
@@ -18,13 +18,19 @@ from exactinduct.language.tree import Expression, Relation
 from exactinduct.numeric.deadline import until
 from exactinduct.prover.core.proof import Point
 from exactinduct.prover.core.regions import at, samples, size
-from exactinduct.prover.refutation.candidates import as_linear, candidates, every_point, region_of
-from exactinduct.prover.refutation.comparison import Sides
+from exactinduct.prover.refutation.candidates import (
+    Key,
+    as_linear,
+    candidates,
+    every_point,
+    region_of,
+)
+from exactinduct.prover.refutation.comparison import Gap, Sides
 
 _DIGITS, _FEW_DIGITS = 50, 15
 _QUICK_TERMS, _TERMS_A_SECOND, _LONGEST_WAIT = 1_000, 20_000, 3
 _FREE_LONG_ONES = 5
-_PATIENCE_AFTER_UNDEFINED = 40
+_PATIENCE_AFTER_UNDEFINED, _SECONDS_AFTER_UNDEFINED = 40, 0.5
 # The share of the time left that one of many points may take.
 _ONE_POINT = 0.25
 _SAMPLING_WORK = 10**8
@@ -62,12 +68,13 @@ class Trial:
     ) -> None:
         self._statement, self._link = statement, link
         self._scope = region_of(statement, Budget(deadline, _SAMPLING_WORK))
-        self._points: Iterator[Point] = candidates(link, self._scope, hint)
-        self._seen: set[frozenset[object]] = set()
+        self._gaps: dict[Key, float] = {}
+        self._points: Iterator[Point] = candidates(link, self._scope, hint, self._gaps)
+        self._seen: set[Key] = set()
         self._is_exhaustive = False
         self._digits, self._long_ones = _DIGITS, list[int]()
         # The points at which it is certain, at which the sides only agree, and those given up on.
-        self._certain, self._ties, self._missed = 0, list[Point](), 0
+        self._certain, self._ties, self._missed = 0, list[Point](), list[Point]()
         self._obstacle = ""
 
     def suspect(self, hint: Point, deadline: float) -> Failure | None:
@@ -87,13 +94,18 @@ class Trial:
     def run(self, deadline: float, most: float = float("inf")) -> Failure | None:
         """Try up to `most` points in all. A false one is preferred to a nearby undefined one."""
         undefined, patience = None, _PATIENCE_AFTER_UNDEFINED
+        self._points, self._missed = chain(self._missed, self._points), []
         with suppress(LimitError, OutOfTimeError):
             while patience and monotonic() < deadline and self._count < most:
                 if (point := next(self._points, None)) is None:
                     break
                 if (failure := self._timed(point, deadline)) and failure.sides:
                     return failure
-                undefined = undefined or failure
+                if failure and not undefined:
+                    undefined, deadline = (
+                        failure,
+                        min(deadline, monotonic() + _SECONDS_AFTER_UNDEFINED),
+                    )
                 patience -= bool(undefined)
         return undefined
 
@@ -149,7 +161,7 @@ class Trial:
             if self._ties:
                 break
         if self._is_exhaustive:
-            self._missed += 1
+            self._missed.append(point)
         return None
 
     def _try(self, point: Point, digits: int = _DIGITS, exactly: bool = False) -> Failure | None:
@@ -158,18 +170,18 @@ class Trial:
         wanted = RELATIONS[self._link.operator]
         try:
             sides = Sides.at(self._link, point)
-            sign = None if exactly else sides.order(digits)
+            sign, gap = Gap(None, 0) if exactly else sides.gap(digits)
             if sign is None and (exactly or 0 not in wanted):
-                sign = sides.exact_order()
+                sign = sides.order()
         except DomainError as error:
-            if str(error).startswith("inf may stand"):
-                raise UndecidedError(str(error)) from None
             return Failure(point, None, str(error))
         if sign is None:
             self._ties.append(point)
             self._digits = digits
         elif sign in wanted:
             self._certain += 1
+            if sign:
+                self._gaps[frozenset(point.items())] = gap
         else:
             return Failure(point, sides.printed(are_equal=sign == 0))
         return None
@@ -197,8 +209,8 @@ class Trial:
 
 def _holds(link: Relation, point: Point) -> bool:
     sides = Sides.at(link, point)
-    sign = sides.order(_FEW_DIGITS)
-    return (sides.exact_order() if sign is None else sign) in RELATIONS[link.operator]
+    sign = sides.gap(_FEW_DIGITS).sign
+    return (sides.order() if sign is None else sign) in RELATIONS[link.operator]
 
 
 def _terms(link: Relation, point: Point) -> int:
