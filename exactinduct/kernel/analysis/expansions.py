@@ -6,13 +6,14 @@ holds n. Such functions are ordered by growth: Hardy (1910), Orders of Infinity.
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
+from itertools import starmap
 from math import factorial, prod
 from typing import NamedTuple
 
 from flint import fmpq
 
 from exactinduct.errors import LimitError
-from exactinduct.kernel.powers import multiplied_out
+from exactinduct.kernel.algebra import Algebra
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import ANY, NEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Signs
 from exactinduct.kernel.syntax import ROOT_PI, to_fraction
@@ -31,6 +32,7 @@ from exactinduct.kernel.terms import (
     constant_of,
     multiply,
     number,
+    order,
     subterms,
     variable,
 )
@@ -165,7 +167,7 @@ class Asymptotics:
                 small[monomial] = c
         for monomial in (*small, *errors):
             self._require(monomial, NEGATIVE)
-        first = self.scope.reduced(E ** terms.get((), ZERO))
+        first = self.scope.reduced(E ** self._cancelled(terms.get((), ZERO)))
         series = self._taylor(Expansion(small, errors), lambda j: first / factorial(j))
         return self._multiply(Expansion({self._times((), tuple(large.items())): ONE}), series)
 
@@ -228,7 +230,7 @@ class Asymptotics:
         for monomial, c in terms:
             if not any(self._is_within(monomial, error) for error in kept):
                 c = total[monomial] + c if monomial in total else c
-                total[monomial] = c if c.size < _SMALL_TERM else multiplied_out(self.scope, c)
+                total[monomial] = c if c.size < _SMALL_TERM else self._cancelled(c)
         return Expansion({m: c for m, c in total.items() if c != ZERO}, tuple(kept))
 
     def _nonzero(self, x: Expansion) -> Expansion:
@@ -240,8 +242,21 @@ class Asymptotics:
         found = dict(first)
         for scale, e in second:
             e = found.get(scale, ZERO) + e * power
-            found[scale] = multiplied_out(self.scope, e) if e.head else e
+            found[scale] = self._cancelled(e)
         return tuple(sorted((pair for pair in found.items() if pair[1] != ZERO), reverse=True))
+
+    def _cancelled(self, term: Term) -> Term:
+        """An equal quotient of two polynomials, each in a fixed order."""
+        if not term.head:
+            return term
+        algebra = Algebra([term := self.scope.reduced(term)], self.scope.budget)
+
+        def monomial(powers: Iterable[int], c: fmpq) -> Term:
+            factors = (g ** int(d) for g, d in zip(algebra.generators, powers, strict=True) if d)
+            return multiply(number(to_fraction(c)), *sorted(factors, key=order))
+
+        sides = (sorted(starmap(monomial, p.terms()), key=order) for p in algebra.simplified(term))
+        return add(*next(sides)) / add(*next(sides))
 
     def _signs(self, e: Term) -> Signs:
         if isinstance(e, Linear):

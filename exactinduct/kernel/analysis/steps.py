@@ -164,7 +164,7 @@ class Cut(Step):
 
 
 @dataclass(frozen=True)
-class Group(Step):
+class Regroup(Step):
     """A series with its terms added up in runs of `size`, and numbered from 0.
 
     Its partial sums are every size-th one of the old series. The others are as near to those as
@@ -172,7 +172,7 @@ class Group(Step):
     series is that one in runs, and converges if that one does.
     """
 
-    rule = "group"
+    rule = "regroup"
     binder: Binder
     size: int = 1
     source: Term | None = None
@@ -180,7 +180,7 @@ class Group(Step):
     def apply(self, goal: Goal) -> Inference:
         series, name = self.source or self.binder, goal.scope.fresh("k")
         if not isinstance(series, Binder) or series.head != "Series" or self.size < 1:
-            raise RejectedError("group needs a series and a positive size")
+            raise RejectedError("regroup needs a series and a positive size")
         interval = Interval(goal.scope, series, name, 2)
         goal.scope.budget.spend(self.size * series.size)
         runs = in_runs(series, self.size)
@@ -197,14 +197,14 @@ def in_runs(series: Binder, size: int) -> Binder:
 
 
 @dataclass(frozen=True)
-class Substitute(Step):
+class ChangeVariable(Step):
     """An integral with `value` for its variable, as `index` runs between the new `bounds`.
 
     The value's derivative is continuous and keeps a strict sign, and its limits are the old
     bounds. So it maps the new range onto the old, one to one.
     """
 
-    rule = "substitute"
+    rule = "change"
     binder: Binder
     index: Name
     value: Body
@@ -212,7 +212,7 @@ class Substitute(Step):
 
     def apply(self, goal: Goal) -> Inference:
         scope, old, name, value = goal.scope, self.binder, self.index, self.value
-        demand(old.head == "Integral" and len(self.bounds) in (1, 2), "substitute needs bounds")
+        demand(old.head == "Integral" and len(self.bounds) in (1, 2), "change needs an integral")
         demand(not value.height, "the value holds a sum, an integral or a limit")
         interval = Interval(scope, Binder("Integral", value, name, self.bounds), name, 2)
         slope = interval.density(value)
@@ -340,4 +340,4 @@ def _putting(step: Step, goal: Goal, old: Binder, new: Term, *premises: Premise)
     return Inference(step, goal, after, premises, Fact(old, NULL, new))
 
 
-STEPS = (Decompose, Cut, Group, Substitute, Interchange, Converge, Monotone, Classical)
+STEPS = (Decompose, Cut, Regroup, ChangeVariable, Interchange, Converge, Monotone, Classical)

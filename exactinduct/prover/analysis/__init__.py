@@ -1,0 +1,1 @@
+"""The search for proofs about limits, infinite sums and integrals."""

@@ -1,0 +1,189 @@
+"""What the tactics for limits, series and integrals share: opening, cutting and decomposing."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from math import ceil, lcm
+from typing import NamedTuple, TypeVar
+
+from exactinduct.kernel.analysis.steps import Cut, Decompose, Interval
+from exactinduct.kernel.rules import Fact, Goal
+from exactinduct.kernel.scope import INTEGER, Scope
+from exactinduct.kernel.signs import NONNEGATIVE, NULL
+from exactinduct.kernel.steps import Part
+from exactinduct.kernel.terms import (
+    ONE,
+    ZERO,
+    Binder,
+    Linear,
+    Range,
+    Term,
+    binders_in,
+    replace,
+    substitute,
+    subterms,
+    variable,
+    whole_exponent,
+)
+from exactinduct.kernel.work import RejectedError, UnprovedError
+from exactinduct.prover.core.polynomials import algebra_of, factored, is_open
+from exactinduct.prover.core.proof import Proof, Search, StuckError, Tactic, UnsettledError
+from exactinduct.prover.core.regions import is_integral, linear, slope
+
+_ORDERS = (2, 3, 4, 6)
+_T = TypeVar("_T")
+
+
+class Opened(NamedTuple):
+    """A binder of a proof's goal, with a name for its index, and the scope of its body.
+
+    `beyond` holds what that scope assumes of a limit's index.
+    """
+
+    proof: Proof
+    binder: Binder
+    name: str
+    inner: Scope
+    beyond: tuple[Term, ...] = ()
+
+    @property
+    def index(self) -> Linear:
+        return variable(self.name)
+
+    @property
+    def body(self) -> Term:
+        return self.binder.at(self.index)
+
+    def at(self, term: Term, value: Term) -> Term:
+        return substitute(term, {self.name: value})
+
+    def with_body(self, body: Term) -> Binder:
+        return Binder(self.binder.head, body, self.name, self.binder.bounds)
+
+    def interval(self, order: int) -> Interval:
+        return Interval(self.proof.scope, self.binder, self.name, order, self.beyond)
+
+    def decompose(
+        self,
+        parts: Sequence[tuple[Term, Term]] = (),
+        primitive: Term = ZERO,
+        tactic: Tactic | None = None,
+    ) -> Proof:
+        """The body is the sum of the parts' products and the primitive's difference."""
+        scope = self.proof.scope
+        for times, _ in parts:
+            if not times.height:
+                scope.require_defined(times)
+        if not primitive.height:
+            self.inner.require_defined(primitive)
+        change, order = least_order(lambda order: self.interval(order).change(primitive))
+        listed = tuple(Part(term, times) for times, term in parts)
+        boundary = as_product(change, scope) if change.head else change
+        step = Decompose(self.binder, self.name, listed, primitive, boundary, self.beyond, order)
+        return self.proof.then(step, tactic)
+
+    def cut(self, form: Term) -> Proof:
+        """A step towards pieces in each of which the sign of a linear form is known."""
+        if self.name not in form.free:
+            raise UnsettledError(form)
+        if not isinstance(form, Linear):
+            raise StuckError("a term changes its form at a point that is not linear in the index")
+        proof, root = self.proof, linear(self.index - form / slope(form, self.name))
+        if self.binder.head == "Series":
+            # The first index at which form >= 0 if it rises, or form < 0 if it falls.
+            is_rising = slope(form, self.name) > 0
+            proof, whole = _floor(proof, -root if is_rising else root)
+            root = linear(-whole if is_rising else whole + 1)
+        gaps = (root - self.binder.bounds[0], *(end - root for end in self.binder.bounds[1:]))
+        for gap in gaps:
+            if proof is self.proof and is_open(gap, proof.scope):
+                raise UnsettledError(gap)
+        return proof.then(Cut(self.binder, root)) if proof is self.proof else proof
+
+    def with_simple_arguments(self) -> Proof | None:
+        """Factorise the bases, exponents and logarithms that the kernel would take as atoms."""
+        body, facts = self.body, []
+        seen: set[Term] = set()
+        while old := next((x for x in _arguments(body) if x not in seen), None):
+            new = as_product(old, self.inner)
+            seen |= {old, new}
+            if new != old:
+                facts.append(Fact(old, NULL, new))
+                body = replace(body, old, new)
+        if not facts or self.inner.holds(body - self.body, NULL):
+            return None
+        return self.decompose([(ONE, body)], tactic=partial(_rewrite, facts))
+
+
+def opened(proof: Proof, binder: Binder) -> Opened:
+    name = proof.scope.fresh(binder.hint)
+    return Opened(proof, binder, name, proof.scope.inside(binder, name))
+
+
+def infinite_in(term: Term) -> list[Binder]:
+    return [binder for binder in binders_in(term) if not isinstance(binder, Range)]
+
+
+def unknown_in(proof: Proof) -> list[Binder]:
+    """The goal's series, integrals and limits that no fact yet holds."""
+
+    def is_known(binder: Binder) -> bool:
+        with suppress(RejectedError):
+            proof.scope.require_defined(binder)
+            return True
+        return False
+
+    return [binder for binder in infinite_in(proof.term) if not is_known(binder)]
+
+
+def scratch(term: Term, scope: Scope) -> Proof:
+    """A proof whose only use is to see what becomes of its term."""
+    return Proof(Goal(scope, term, NULL))
+
+
+def as_product(term: Term, scope: Scope) -> Term:
+    algebra, (value,) = algebra_of([term], scope)
+    return factored(value, algebra, scope)
+
+
+def least_order(attempt: Callable[[int], _T]) -> tuple[_T, int]:
+    """Expand further until it works, or until more terms do not change what is needed."""
+    needs = []
+    for order in _ORDERS[:-1]:
+        try:
+            return attempt(order), order
+        except UnprovedError as need:
+            if need.term in needs:
+                raise
+            needs.append(need.term)
+        except RejectedError:
+            continue
+    return attempt(_ORDERS[-1]), _ORDERS[-1]
+
+
+def _floor(proof: Proof, x: Linear) -> tuple[Proof, Term]:
+    """A whole form that is floor(x). If the scope has none, the proof gains a variable."""
+    scope, rest = proof.scope, x - x.constant
+    if scope.is_whole(rest):
+        return proof, rest - ceil(-x.constant)
+    wholes = (variable(name) for name, sort in scope.sorts.items() if sort == INTEGER)
+    for whole in (near + step for q in wholes for near in (q, -q) for step in (0, 1, -1)):
+        if scope.holds(x - whole, NONNEGATIVE) and scope.holds(whole + 1 - x, NONNEGATIVE):
+            if is_open(x - whole - 1, scope):
+                raise UnsettledError(x - whole - 1)
+            return proof, whole + 1 if scope.holds(whole + 1 - x, NULL) else whole
+    below = lcm(*(c.denominator for c in (x.constant, *x.coefficients.values())))
+    return proof.quotient(x * below, below) if is_integral(x, scope) else proof.quotient(x, 1)
+
+
+def _arguments(term: Term) -> list[Term]:
+    """Those of the powers and logarithms, innermost first."""
+    parts = (part for part in subterms(term) if part.head in ("^", "log"))
+    found = [x for part in parts if whole_exponent(part) is None for x in part.arguments]
+    return sorted((x for x in found if x.head in ("+", "*", "^")), key=lambda x: x.size)
+
+
+def _rewrite(facts: Sequence[Fact], _search: Search, proof: Proof) -> Proof:
+    for fact in facts:
+        proof = proof.have(fact)
+    return proof

@@ -1,0 +1,210 @@
+"""Replace one limit, series or integral by something simpler, until none is left."""
+
+from collections.abc import Iterator
+
+from exactinduct.kernel.analysis.steps import LIMITS, Cut, Interchange
+from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
+from exactinduct.kernel.terms import (
+    ONE,
+    Binder,
+    Linear,
+    Product,
+    Range,
+    Sum,
+    Term,
+    binders_in,
+    multiply,
+    operands,
+    replace,
+    subterms,
+    variable,
+)
+from exactinduct.kernel.work import UnprovedError
+from exactinduct.prover.analysis.binders import Opened, opened, scratch, unknown_in
+from exactinduct.prover.analysis.integrals import integrate
+from exactinduct.prover.analysis.limits import expand_limit, further_out
+from exactinduct.prover.analysis.relations import by_parts
+from exactinduct.prover.analysis.series import by_partial_sums, sum_series
+from exactinduct.prover.core.polynomials import is_open, tidied, unsettled
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads
+from exactinduct.prover.summation import summands
+from exactinduct.prover.tactics.closed_forms import guess
+from exactinduct.prover.tactics.finite_products import closed_product
+
+_MOST_STEPS = 40
+_FIRST_TERMS = 8
+
+
+def evaluate(search: Search, proof: Proof) -> Proof | None:
+    """A step for the first binder that has one."""
+    for binder in unknown_in(proof):
+        if after := _evaluate(search, proof, binder):
+            return after
+    for total in binders_in(proof.term):
+        if isinstance(total, Sum) and not INFINITE_BINDERS.isdisjoint(heads(total)):
+            name, body, inner = summands.opened(total, proof.scope)
+            try:
+                return proof.termwise(total, name, [(ONE, value_of(search, body, inner))])
+            except UnsettledError as need:
+                return summands.cut(proof, total, name, need.form)
+            except UnprovedError as need:
+                need.inside.append((total, name))
+                raise
+    return None
+
+
+def value_of(search: Search, term: Term, scope: Scope) -> Term:
+    """An equal term with nothing infinite in it. This proves nothing."""
+    for _ in range(_MOST_STEPS):
+        if INFINITE_BINDERS.isdisjoint(heads(term)):
+            return term
+        after = evaluate(search, scratch(term, scope))
+        if after is None or after.scope.sorts != scope.sorts:
+            break
+        term = after.term
+    raise StuckError("a limit, series or integral has no closed form that the search can find")
+
+
+def _evaluate(search: Search, proof: Proof, binder: Binder) -> Proof | None:
+    if binder.bounds[1:]:
+        proof.scope.require_defined(length := binder.bounds[1] - binder.bounds[0])
+        if proof.scope.holds(length, NONPOSITIVE):
+            return proof.then(Cut(binder, binder.bounds[1]))
+        if is_open(length, proof.scope):
+            raise UnsettledError(length)
+        proof.scope.require(length, POSITIVE)
+    whole = opened(proof, binder)
+    if binder.head in LIMITS:
+        whole = further_out(whole, whole.index)
+    for _ in range(_MOST_STEPS):
+        try:
+            return _step(search, whole)
+        except (UnprovedError, UnsettledError) as need:
+            term, signs = (
+                (need.term, need.signs)
+                if isinstance(need, UnprovedError)
+                else (need.form, NONNEGATIVE)
+            )
+            if whole.name not in term.free:
+                raise
+            if not term.free <= whole.inner.sorts.keys():
+                raise StuckError(str(need)) from None
+            if binder.head not in LIMITS:
+                return _cut_off(whole, (term, signs))
+            whole = further_out(whole, term)
+    return None
+
+
+def _cut_off(whole: Opened, need: Condition) -> Proof:
+    """Part the range where something that a tactic needs of the index starts or stops to hold."""
+    (term, signs), lower = need, whole.binder.bounds[0]
+    if whole.binder.head == "Series":
+        for count in range(1, _FIRST_TERMS):
+            if whole.inner.given((whole.index - lower - count, NONNEGATIVE)).holds(term, signs):
+                return whole.proof.then(Cut(whole.binder, lower + count))
+    for form in (term, -term):
+        if is_open(form, whole.inner):
+            return whole.cut(form)
+    if whole.binder.head == "Series" and isinstance(term, Linear):
+        raise UnprovedError(whole.at(term, lower), signs)
+    raise StuckError(str(UnprovedError(term, signs)))
+
+
+def _step(search: Search, whole: Opened) -> Proof | None:
+    if after := _with_chosen_values(whole) or _without_inner_binders(search, whole):
+        return after
+    if whole.binder.head in LIMITS:
+        return expand_limit(whole, whole.body)
+    if whole.inner.holds(whole.body, NULL):
+        return whole.decompose()
+    if (form := unsettled(whole.body, whole.inner)) is not None:
+        raise UnsettledError(form)
+    is_series = whole.binder.head == "Series"
+    return (
+        (sum_series if is_series else integrate)(search, whole)
+        or whole.with_simple_arguments()
+        or by_parts(whole)
+        or _in_pieces(whole)
+        or (by_partial_sums(search, whole) if is_series else None)
+    )
+
+
+def _with_chosen_values(whole: Opened) -> Proof | None:
+    """Remove a choice whose test holds the index."""
+    choices = [part for part in subterms(whole.inner.reduced(whole.body)) if part.head == "if"]
+    if not choices:
+        return None
+    raise UnsettledError(choices[-1].arguments[0])
+
+
+def _in_pieces(whole: Opened) -> Proof | None:
+    body = whole.inner.reduced(whole.body) if "if" in heads(whole.body) else whole.body
+    parts = summands.pieces(body, whole.name)
+    return whole.decompose(parts) if len(parts) > 1 else None
+
+
+def _without_inner_binders(search: Search, whole: Opened) -> Proof | None:
+    """Close the sums, series and integrals in the body; or else bring a finite sum outside."""
+    body, inner = whole.body, whole.inner
+    if not body.height:
+        return None
+    fixed = multiply(*(factor for factor in operands(body, "*") if whole.name not in factor.free))
+    rest = multiply(*(factor for factor in operands(body, "*") if whole.name in factor.free))
+    if fixed.height:
+        return whole.decompose([(fixed, rest)])
+    try:
+        return _with_body(whole, _closed(search, body, inner))
+    except StuckError:
+        if after := _in_pieces(whole):
+            return after
+        totals = [part for part in operands(body, "*") if isinstance(part, Sum)]
+        if body in totals:
+            return whole.proof.then(Interchange(whole.binder))
+        if not totals:
+            raise
+    return _with_factors_inside(whole, totals[0])
+
+
+def _with_body(whole: Opened, body: Term) -> Proof:
+    if whole.binder.head in LIMITS:
+        return expand_limit(whole, body)
+    return whole.decompose([(ONE, body)])
+
+
+def _with_factors_inside(whole: Opened, total: Sum) -> Proof:
+    factors = list(operands(whole.body, "*"))
+    factors.remove(total)
+    outside = multiply(*factors)
+    if whole.name not in outside.free:
+        return whole.decompose([(outside, total)])
+    name = whole.inner.fresh(total.hint)
+    joined = Sum(outside * total.at(variable(name)), name, total.lower, total.upper)
+    return whole.decompose([(ONE, joined)])
+
+
+def _closed(search: Search, term: Term, scope: Scope) -> Term:
+    """An equal term without binders. This proves nothing."""
+    term = value_of(search, term, scope)
+    for binder in binders_in(term):
+        assert isinstance(binder, Range)
+        if is_open(length := binder.upper - binder.lower + 1, scope):
+            raise UnsettledError(length)
+        if isinstance(binder, Product):
+            if (form := closed_product(search, binder, scope)) is None:
+                raise StuckError("a product has no closed form that the search can find")
+            term = replace(term, binder, form)
+    if not term.height:
+        return term
+    form, bulk = guess(search, term, scope)
+    for needed, signs in _linear_conditions(bulk, scope):
+        if not scope.holds(needed, signs):
+            raise UnprovedError(needed, signs)
+    return tidied(form, scope)
+
+
+def _linear_conditions(bulk: Scope, scope: Scope) -> Iterator[Condition]:
+    for term, signs in bulk.conditions:
+        if isinstance(term, Linear) and term.free <= scope.sorts.keys() and signs != NONZERO:
+            yield term, signs

@@ -1,0 +1,224 @@
+"""Inequalities that are tight at a point or in the limit, by the monotony of some quantity."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly
+
+from exactinduct.kernel.analysis.derivatives import derivative
+from exactinduct.kernel.analysis.steps import Interval, Monotone
+from exactinduct.kernel.rules import Goal, Theorem
+from exactinduct.kernel.scope import REAL, Scope
+from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
+from exactinduct.kernel.terms import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Binder,
+    Linear,
+    Term,
+    add,
+    constant_of,
+    operands,
+    substitute,
+    subterms,
+    variable,
+)
+from exactinduct.kernel.work import RejectedError, UnprovedError
+from exactinduct.prover.analysis.binders import as_product, least_order
+from exactinduct.prover.core.points import false_point, sampled_signs
+from exactinduct.prover.core.polynomials import (
+    algebra_of,
+    factored,
+    is_open,
+    quotient,
+    tidied,
+    unsettled,
+)
+from exactinduct.prover.core.proof import Proof, Search, UnsettledError, using
+from exactinduct.prover.core.regions import inequalities, is_integral, slope
+from exactinduct.prover.tactics.induction import as_lemma
+
+_SPECIAL = ("gamma", "rgamma", "harmonic")
+_FIRST_TERMS = (0, 1, 2, 4, 8, 16)
+_REACHES = (0, 1, 2, 4, 9)
+
+
+class Quantity(NamedTuple):
+    """The goal's term is `scale`, which is positive, times `term`."""
+
+    term: Term
+    scale: Term
+
+
+def is_transcendental(atom: Term) -> bool:
+    """A logarithm, or a power whose exponent is not a number and need not be whole."""
+    if atom.head == "^" and constant_of(atom.arguments[1]) is None:
+        return atom.arguments[0] != MINUS_ONE
+    return atom.head == "log"
+
+
+def by_limit(search: Search, proof: Proof) -> Proof | None:
+    """A quantity with gamma functions or harmonic numbers falls to a limit that is not negative."""
+    scope, strict = proof.scope, NEGATIVE | (proof.goal.signs & NULL)
+    for name in sorted(proof.term.free, key=lambda name: scope.sorts[name] == REAL):
+        x, j = variable(name), variable(scope.fresh("j"))
+        if scope.region.least(x, -1):
+            continue
+        for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
+            later = substitute(quantity.term, {name: x + j})
+            step = substitute(quantity.term, {name: x + 1}) - quantity.term
+            if (found := _change(scope, later, min(j.free), (ZERO,), "Series")) is None:
+                continue
+            if false_point(
+                Goal(scope, tidied(found[0] + quantity.term, scope), NONNEGATIVE), (0, 2)
+            ):
+                continue
+            if (wall := _start_of(Goal(scope, step, strict), name)) is None:
+                continue
+            if is_open(wall, scope):
+                return proof.cases(wall)
+            theorem = search.theorem(as_lemma(Proof(Goal(scope, step, strict))))
+            use = using(-quantity.scale)
+            taken = Monotone(min(j.free), later, (ZERO,), strict, found[0], False, found[1], **use)
+            return proof.then(taken, partial(_cite, theorem, {name: x + j}))
+    return None
+
+
+def by_derivative(_search: Search, proof: Proof) -> Proof | None:
+    """An elementary quantity rises away from a point, or infinity, where it is not negative."""
+    scope = proof.scope
+    if (form := unsettled(proof.term, scope)) is not None:
+        raise UnsettledError(form)
+    index = scope.fresh("t")
+    options = []
+    for name in sorted(proof.term.free):
+        for quantity in _quantities(proof, name, is_transcendental):
+            with suppress(RejectedError):
+                moved = substitute(quantity.term, {name: variable(index)})
+                rate = as_product(derivative(scope.reduced(quantity.term), name, scope), scope)
+                cost = sum(map(is_transcendental, _addend_parts(rate)))
+                options.append((cost, rate.size, name, quantity, moved, rate))
+    for *_, name, quantity, moved, rate in sorted(options, key=lambda option: option[:2]):
+        if after := _from_anchor(proof, name, quantity, moved, rate):
+            return after
+    return None
+
+
+def _from_anchor(
+    proof: Proof, name: str, quantity: Quantity, moved: Term, rate: Term
+) -> Proof | None:
+    scope, x, index = proof.scope, variable(name), proof.scope.fresh("t")
+    for anchor in _anchors(name, rate, scope):
+        # The ranges between the anchor and x, each with the sign that the derivative must have.
+        sides: list[tuple[tuple[Term, ...], Signs]] = [((x,), NEGATIVE)]
+        if anchor is not None:
+            sides = [((anchor, x), POSITIVE), ((x, anchor), NEGATIVE)]
+        steps = []
+        for bounds, signs in sides:
+            side = scope.given((bounds[1] - bounds[0], POSITIVE)) if bounds[1:] else scope
+            if not side.is_empty():
+                weak = signs | (proof.goal.signs & NULL)
+                steps.append(_step(side, quantity, Binder("Integral", moved, index, bounds), weak))
+        if steps and all(steps):
+            if anchor is not None and len(steps) > 1:
+                raise UnsettledError(x - anchor)
+            return proof.then(next(filter(None, steps)))
+    return None
+
+
+def _step(scope: Scope, quantity: Quantity, whole: Binder, signs: Signs) -> Monotone | None:
+    """The step, if it looks true and leaves a goal that looks true."""
+    index = scope.fresh("t")
+    moved, side = whole.at(variable(index)), min(signs - NULL)
+    with suppress(RejectedError):
+        interval = Interval(scope, whole, index, 1)
+        rate = interval.density(moved)
+        if false_point(Goal(interval.inner, rate, signs | NULL), _REACHES):
+            return None
+        if 0 in sampled_signs(rate, interval.inner):
+            signs |= NULL
+        if (found := _change(scope, moved, index, whole.bounds, "Integral")) is None:
+            return None
+        rest = tidied(quantity.term - found[0] * side, scope)
+        if not false_point(Goal(scope, rest, NONNEGATIVE), _REACHES):
+            use = using(quantity.scale * side)
+            return Monotone(index, moved, whole.bounds, signs, found[0], True, found[1], **use)
+    return None
+
+
+def _anchors(name: str, rate: Term, scope: Scope) -> Iterator[Term | None]:
+    """Where the derivative is 0, the edges of the region, 0, 1, and infinity, which is None."""
+    x = variable(name)
+    forms = (*operands(rate, "*"), *(form for form, _ in inequalities(scope)), x, x - 1)
+    moving = (form for form in forms if isinstance(form, Linear) and name in form.free)
+    if not scope.region.least(x, -1):
+        yield None
+    yield from dict.fromkeys(x - form / slope(form, name) for form in moving)
+
+
+def _change(
+    scope: Scope, term: Term, index: str, bounds: tuple[Term, ...], head: str
+) -> tuple[Term, int] | None:
+    """The change in a term between the bounds, and the order of expansion that shows it."""
+    whole = Binder(head, ZERO, index, bounds)
+    try:
+        change, order = least_order(lambda k: Interval(scope, whole, index, k).change(term))
+    except UnprovedError as need:
+        if is_open(need.term, scope) or is_open(-need.term, scope):
+            raise
+        return None
+    except RejectedError:
+        return None
+    return tidied(change, scope), order
+
+
+def _start_of(goal: Goal, name: str) -> Term | None:
+    """A form, 0 if none is needed, beyond which a goal looks true."""
+    walls = (f for f, _ in inequalities(goal.scope) if slope(f, name) > 0)
+    wall = next((f for f in walls if is_integral(f, goal.scope)), None)
+    for form in [ZERO] if wall is None else [wall - count for count in _FIRST_TERMS]:
+        beyond = goal._replace(scope=goal.scope.given((form, NONNEGATIVE)))
+        if not false_point(beyond, _REACHES):
+            return form
+    return None
+
+
+def _quantities(proof: Proof, name: str, is_chosen: Callable[[Term], bool]) -> Iterator[Quantity]:
+    """The goal's term, divided so that the chosen atoms in one of its parts go or stand alone."""
+    scope = proof.scope
+    algebra, ((top, bottom),) = algebra_of([proof.term], scope)
+    chosen = [name in atom.free and is_chosen(atom) for atom in algebra.atoms]
+    places = [place for place, is_in in enumerate(chosen) if is_in]
+    groups: dict[tuple[int, ...], fmpq_mpoly] = {}
+    for powers, c in top.terms():
+        key = tuple(int(powers[place]) for place in places)
+        groups[key] = algebra.ring.term(fmpq(c), powers) + groups.get(key, 0)
+    if len(groups) < 2:
+        return
+    divisors = []
+    for key, group in groups.items():
+        additive = [(algebra.atoms[p], d) for p, d in zip(places, key, strict=True) if d]
+        additive = [(atom, d) for atom, d in additive if atom.head in ("log", "harmonic")]
+        for atom, count in additive:
+            group /= algebra.symbols[atom] ** count
+        divisors += [(not additive, any(key), group)]
+    is_additive = not all(entry[0] for entry in divisors)
+    ordered = [d for plain, _, d in sorted(divisors, key=lambda e: e[:2]) if plain != is_additive]
+    for divisor in [*ordered, *([] if bottom in ordered else [bottom])]:
+        scale = factored(quotient(divisor, bottom, algebra), algebra, scope)
+        if (signs := sampled_signs(scale, scope) - NULL) in (POSITIVE, NEGATIVE):
+            parts = (quotient(part * min(signs), divisor, algebra) for part in groups.values())
+            term = add(*(factored(part, algebra, scope) for part in parts))
+            yield Quantity(term, scale * min(signs))
+
+
+def _addend_parts(product: Term) -> list[Term]:
+    """The parts of a product's factors that are sums."""
+    return [part for f in operands(product, "*") if f.head == "+" for part in subterms(f)]
+
+
+def _cite(theorem: Theorem, values: dict[str, Term], _search: Search, proof: Proof) -> Proof:
+    return proof.cite(theorem, values, ONE)

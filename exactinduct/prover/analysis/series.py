@@ -1,0 +1,132 @@
+"""Infinite sums: telescope the summand, up to multiples of the classical series."""
+
+from math import lcm
+
+from exactinduct.kernel.analysis.steps import Regroup
+from exactinduct.kernel.signs import POSITIVE
+from exactinduct.kernel.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Linear,
+    Sum,
+    Term,
+    add,
+    multiply,
+    number,
+    replace,
+    subterms,
+)
+from exactinduct.kernel.work import UnprovedError
+from exactinduct.prover.analysis.base_series import Base, TermRatio, candidates, term_ratio
+from exactinduct.prover.analysis.binders import Opened
+from exactinduct.prover.analysis.relations import related
+from exactinduct.prover.core.polynomials import is_open, supports
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.regions import slope
+from exactinduct.prover.tactics.closed_forms import guess
+
+_LONGEST_PERIOD = 12
+
+
+def sum_series(_search: Search, series: Opened) -> Proof | None:
+    """For a hypergeometric summand."""
+    body = series.inner.reduced(series.body)
+    for form in supports(body, series.inner):
+        if is_open(form, series.inner):
+            raise UnsettledError(form)
+    if (period := _period(body, series.name)) > 1:
+        return series.proof.then(Regroup(series.binder, period))
+    if (ratio := term_ratio(series, body)) is None:
+        return None
+    if any(slope(x, series.name) < 0 for x in _gamma_arguments(body, series.name)):
+        rising = series.inner.reduced(_in_unit_steps(series, body))
+        if all(slope(x, series.name) > 0 for x in _gamma_arguments(rising, series.name)):
+            return series.decompose([(ONE, _in_unit_steps(series, body))])
+    if found := related(series, []):
+        return series.decompose(primitive=found[1])
+    return _by_table(series, body, ratio)
+
+
+def by_partial_sums(search: Search, series: Opened) -> Proof | None:
+    """Whatever the finite search can sum."""
+    partial = Sum(series.body, series.name, series.binder.bounds[0], series.index - 1)
+    try:
+        form = guess(search, partial, series.inner)[0]
+    except StuckError:
+        return None
+    return None if form.height else series.decompose(primitive=form)
+
+
+def _by_table(series: Opened, body: Term, ratio: TermRatio) -> Proof | None:
+    """The first choice of base series that needs nothing more of the scope, if there is one."""
+    if ratio.is_alternating_rational:
+        return series.proof.then(Regroup(series.binder, 2))
+    needs, options = [], candidates(series, body, ratio)
+    for bases in options:
+        try:
+            if proof := _by_bases(series, bases):
+                return proof
+        except UnprovedError as need:
+            needs.append(need)
+    if needs:
+        raise needs[0]
+    if options and any(slope(x, series.name) > 1 for x in _gamma_arguments(body, series.name)):
+        return series.decompose([(ONE, _in_unit_steps(series, body))])
+    return None
+
+
+def _by_bases(series: Opened, bases: list[Base]) -> Proof | None:
+    for base in bases:
+        base.require_conditions(series)
+    bodies = [base.at(series.index) for base in bases]
+    if bodies == [series.body]:
+        return bases[0].evaluate(series.proof, series.binder)
+    # The sum and the difference of two conjugates are rational in the index.
+    mixes = [{place: 1} for place, base in enumerate(bases) if not base.is_surd]
+    surds = [place for place, base in enumerate(bases) if base.is_surd]
+    mixes += [
+        {a: 1, b: side} for a, b in zip(surds[::2], surds[1::2], strict=False) for side in (1, -1)
+    ]
+    mixed = {add(*(bodies[place] * side for place, side in mix.items())): mix for mix in mixes}
+    if (found := related(series, list(mixed))) is None:
+        return None
+    times: dict[int, Term] = {}
+    for c, part in found[0]:
+        for place, side in mixed[part].items():
+            times[place] = times.get(place, ZERO) + c * side
+    proof = series.decompose([(c, bodies[place]) for place, c in times.items()], found[1])
+    for place in times:
+        proof = bases[place].evaluate(proof, series.with_body(bodies[place]))
+    return proof
+
+
+def _gamma_arguments(body: Term, name: str) -> list[Linear]:
+    gammas = (part for part in subterms(body) if part.head in ("gamma", "rgamma"))
+    return [x for part in gammas if isinstance(x := part.arguments[0], Linear) and name in x.free]
+
+
+def _period(body: Term, name: str) -> int:
+    """How many terms to take together, so that each floor and gamma moves in whole steps."""
+    parts = (part for part in subterms(body) if part.head in ("floor", "gamma", "rgamma"))
+    forms = (x for part in parts if isinstance(x := part.arguments[0], Linear))
+    period = lcm(*(slope(form, name).denominator for form in forms))
+    return period if period <= _LONGEST_PERIOD else 1
+
+
+def _in_unit_steps(series: Opened, body: Term) -> Term:
+    """The summand with rising factorials for each gamma function that falls or takes long steps."""
+    lower = series.binder.bounds[0]
+    count = series.index - lower
+    for x in _gamma_arguments(body, series.name):
+        if (step := int(slope(x, series.name))) != 1:
+            first, size = series.at(x, lower), abs(step)
+            if step > 0 and not series.proof.scope.holds(first, POSITIVE):
+                raise UnprovedError(x, POSITIVE)
+            start = first if step > 0 else ONE - first
+            runs = (Apply("rf", (start + place) / size, count) for place in range(size))
+            growth = multiply(number(step**size) ** count, *runs)
+            for head, is_above in (("gamma", step > 0), ("rgamma", step < 0)):
+                rest = growth if is_above else ONE / growth
+                body = replace(body, Apply(head, x), Apply(head, first) * rest)
+    return body
