@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from exactinduct.kernel.analysis.steps import (
     LIMITS,
+    ChangeVariable,
     Classical,
     Converge,
     Decompose,
-    Group,
     Interchange,
     Monotone,
-    Substitute,
+    Regroup,
 )
 from exactinduct.kernel.analysis.theorems import TABLE
 from exactinduct.kernel.rules import Fact, Inference
@@ -86,9 +86,9 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
             yield line(idea, noun, call, f"{rest}. From its limits at the two ends,")
         case Blocks(_, size):
             yield Line(depth, (f"Take the terms {size} at a time.",))
-        case Group(_, size):
+        case Regroup(_, size):
             yield line("", f"The terms tend to 0, so they may be taken {size} at a time:")
-        case Substitute(binder, index, value, bounds):
+        case ChangeVariable(binder, index, value, bounds):
             inner = scope.inside(Binder("Integral", value, index, bounds), index)
             new = notation.formula(value, inner)
             yield line("change the variable", "Putting ", new, " for the variable of integration,")

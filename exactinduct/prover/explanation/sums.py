@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from exactinduct.kernel.analysis.steps import Cut, Decompose, Group
+from exactinduct.kernel.analysis.steps import Cut, Decompose, Regroup
 from exactinduct.kernel.rules import Fact, Inference
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NULL
@@ -74,7 +74,7 @@ def _move(taken: Inference) -> str:
             return "collecting terms" if telescope == ZERO else ""
         case Split() | Cut():
             return "splitting the range"
-        case Reindex() | Group(size=1):
+        case Reindex() | Regroup(size=1):
             return "shifting the index"
     return ""
 
