@@ -1,9 +1,11 @@
 """Decide one statement: share the time between the search for a proof and trials at points."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactinduct.errors import ExactInductError, LimitError
 from exactinduct.kernel.rules import Inference
@@ -14,11 +16,12 @@ from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
 from exactinduct.prover.attempt import Attempt, attempt, certified
 from exactinduct.prover.core.proof import Point, Theorem
-from exactinduct.prover.explanation.outline import Outline
-from exactinduct.prover.refutation.counterexamples import Failure, Trial
 from exactinduct.prover.refutation.edges import edge
-from exactinduct.prover.result import Result, Verdict
+from exactinduct.prover.result import Outline, Result, Verdict
 from exactinduct.prover.search import Search
+
+if TYPE_CHECKING:
+    from exactinduct.prover.refutation.counterexamples import Failure
 
 # Shares of the time: a first try at a proof, a first look at points, a closer look at some of
 # them, all the points of a finite claim, and the kernel's check, which may run over.
@@ -102,6 +105,9 @@ def _by_points(
     glance: bool,
 ) -> _Outcome:
     """After a failed attempt. One that ran out of time is made again, if no point fails."""
+    # A claim that is proved at once should not pay for loading the arithmetics.
+    from exactinduct.prover.refutation.counterexamples import Trial
+
     deadline = monotonic() + seconds * _USABLE
 
     def after(share: float) -> float:

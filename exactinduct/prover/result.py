@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from exactinduct.kernel.rules import Inference
 from exactinduct.kernel.statement import Statement
 from exactinduct.prover.explanation.lines import Line, as_display, as_latex, as_text
-from exactinduct.prover.explanation.outline import Outline
 from exactinduct.prover.output.certificate import certificate_text
 from exactinduct.prover.output.variables import sorts_in_words, variables_of
 
@@ -29,6 +29,24 @@ class Verdict(StrEnum):
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+
+class Outline:
+    """The lines of an explanation, written when they are first asked for.
+
+    Without proofs, they are only the statement.
+    """
+
+    def __init__(self, statement: Statement, proofs: Sequence[Sequence[Inference]] = ()) -> None:
+        self._statement, self._proofs = statement, proofs
+
+    def __iter__(self) -> Iterator[Line]:
+        from exactinduct.prover.explanation.outline import explained, stated
+
+        return explained(self._statement, self._proofs) if self._proofs else stated(self._statement)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (tuple(self),)
 
 
 @dataclass(frozen=True, repr=False)

@@ -24,23 +24,7 @@ _WORK, _MOVES = 10**9, 4
 _GAMMAS = {"gamma", "rgamma", "binomial", "rf", "factorial", "beta", "ff"}
 
 
-class Outline:
-    """The lines of an explanation, written when they are first asked for.
-
-    Without proofs, they are only the statement.
-    """
-
-    def __init__(self, statement: Statement, proofs: Sequence[Sequence[Inference]] = ()) -> None:
-        self._statement, self._proofs = statement, proofs
-
-    def __iter__(self) -> Iterator[Line]:
-        return _outline(self._statement, self._proofs) if self._proofs else _stated(self._statement)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return tuple, (tuple(self),)
-
-
-def _stated(statement: Statement) -> Iterator[Line]:
+def stated(statement: Statement) -> Iterator[Line]:
     """The definitions and the claim, as they were written."""
     for head, body in statement.definitions.items():
         left, right = (parse(text, statement.functions) for text in (head, body))
@@ -53,7 +37,7 @@ def _stated(statement: Statement) -> Iterator[Line]:
         yield Line(1, (f"Take each {', and each '.join(limits)}.",))
 
 
-def _outline(statement: Statement, proofs: Sequence[Sequence[Inference]]) -> Iterator[Line]:
+def explained(statement: Statement, proofs: Sequence[Sequence[Inference]]) -> Iterator[Line]:
     theorems = theorems_of(proofs)
     every = [t for steps in (*proofs, *(t.steps for t in theorems)) for t in inferences(steps)]
     reserved = {*statement.functions, *(name for t in every for name in t.after.scope.sorts)}
@@ -68,7 +52,7 @@ def _outline(statement: Statement, proofs: Sequence[Sequence[Inference]]) -> Ite
     while (pending := lemmas.next_unwritten()) is not None:
         body += narrator.lemma(pending)
     fitted = narrowed(body, lambda: notation.letter("Q", numbered=True))
-    return chain(_stated(statement), idea, fitted, _conventions(body, notation))
+    return chain(stated(statement), idea, fitted, _conventions(body, notation))
 
 
 def _idea(proof: Sequence[Line]) -> list[Line]:
