@@ -15,10 +15,14 @@ from exactinduct.kernel.terms import (
     ONE,
     ZERO,
     Binder,
+    E,
     Linear,
     Range,
     Term,
+    add,
     binders_in,
+    multiply,
+    operands,
     replace,
     substitute,
     subterms,
@@ -102,7 +106,13 @@ class Opened(NamedTuple):
 
     def with_simple_arguments(self) -> Proof | None:
         """Factorise the bases, exponents and logarithms that the kernel would take as atoms."""
+        factors = operands(self.body, "*")
+        exps = [f for f in factors if f.head == "^" and f.arguments[0] == E and self.name in f.free]
         body, facts = self.body, []
+        if exps[1:]:
+            others = (factor for factor in factors if factor not in exps)
+            body = multiply(*others, E ** add(*(factor.arguments[1] for factor in exps)))
+            facts.append(Fact(self.body, NULL, body))
         seen: set[Term] = set()
         while old := next((x for x in _arguments(body) if x not in seen), None):
             new = as_product(old, self.inner)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
-from exactinduct.kernel.terms import E, subterms
+from exactinduct.kernel.terms import E, Term, subterms
 from exactinduct.language.text import to_text
 from exactinduct.prover.analysis.binders import infinite_in, unknown_in
 from exactinduct.prover.analysis.comparison import cancel, compare, converge, induct, merge
@@ -20,15 +21,14 @@ from exactinduct.prover.output.display import public_tree
 
 def tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     """For a goal that holds a limit, a series or an integral."""
-    yield from (cancel, _evaluate, merge)
+    yield from (cancel, evaluate, merge)
     yield induct if proof.goal.signs == NULL else compare
-    yield converge
+    yield from (converge, _give_up)
 
 
-def _evaluate(search: Search, proof: Proof) -> Proof | None:
-    if (after := evaluate(search, proof)) is None and (unknown := unknown_in(proof)):
-        raise StuckError(f"no closed form was found for {to_text(public_tree(unknown[0]))[:100]}")
-    return after
+def _give_up(_search: Search, proof: Proof) -> None:
+    for binder in unknown_in(proof):
+        raise StuckError(f"no closed form was found for {to_text(public_tree(binder))[:100]}")
 
 
 def is_pending(proof: Proof) -> bool:
@@ -42,8 +42,13 @@ def early_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
         yield from (match_arguments, use_digamma_values, use_gamma_multiplication)
     elif proof.goal.signs in (POSITIVE, NONNEGATIVE) and not proof.term.height:
         yield by_limit
-        atoms = filter(is_transcendental, subterms(proof.scope.reduced(proof.term)))
-        if any(
-            not proof.scope.is_whole(atom.arguments[-1]) or E in atom.arguments for atom in atoms
-        ):
+        if any(_is_beyond_induction(part, proof.scope) for part in subterms(proof.term)):
             yield by_derivative
+
+
+def _is_beyond_induction(part: Term, scope: Scope) -> bool:
+    """A logarithm or a power with no rational ratio to its own shifts."""
+    if not (part.free and is_transcendental(part)):
+        return False
+    base, exponent = part.arguments[0], part.arguments[-1]
+    return base == E or bool(base.free & exponent.free) or not scope.is_whole(exponent)
