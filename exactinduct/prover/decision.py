@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # them, all the points of a finite claim, and the kernel's check, which may run over.
 _FIRST_TRY, _FIRST_LOOK, _CLOSER_LOOK, _EVERY_POINT, _CHECK = 0.15, 0.25, 0.1, 0.6, 0.2
 # The try at a proof in a glance, the search for where a false claim holds, and all but the check.
-_GLANCE_TRY, _EDGE, _USABLE = 0.7, 0.3, 0.9
+_GLANCE_TRY, _EDGE, _USABLE = 0.6, 0.3, 0.9
 _LONGEST_FIRST_TRY = 1.5
 _GLANCE_POINTS, _EVIDENCE_POINTS = 40, 200
 
@@ -93,7 +93,8 @@ def _outcome(
     found = attempt(statement, link, search, start + first_try)
     if found.steps is not None:
         return _Outcome(Verdict.PROVED, steps=found.steps)
-    return _by_points(statement, link, search, found, start + seconds - monotonic(), glance)
+    left = seconds * (1 - _GLANCE_TRY) if glance else start + seconds - monotonic()
+    return _by_points(statement, link, search, found, left, glance)
 
 
 def _by_points(
