@@ -8,11 +8,15 @@ from exactinduct.prover.find_sum import find_sum
 EXAMPLE = """
 exactinduct sum "Sum(k*binomial(n,k)**2, (k,0,n))" --where "n >= 1"
 exactinduct sum "Sum(binomial(n,k)**3, (k,0,n))" --where "n >= 0" --explain
+exactinduct sum "Sum(k*x**k, (k,0,oo))"
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("expression", help="an expression with sums, or with the model's words")
+    parser.add_argument(
+        "expression",
+        help="an expression with sums, products, integrals, limits or the model's words",
+    )
     add_proof_options(parser)
 
 

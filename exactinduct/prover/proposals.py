@@ -1,0 +1,169 @@
+"""Guesses at the closed form or the recurrence of a sum. They prove nothing."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from exactinduct.kernel.algebra import Ratio
+from exactinduct.kernel.rules import Goal
+from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
+from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE
+from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.terms import (
+    ZERO,
+    Apply,
+    Linear,
+    Product,
+    Term,
+    add,
+    binders_in,
+    replace,
+    subterms,
+    variable,
+)
+from exactinduct.language import tree
+from exactinduct.language.text import to_text
+from exactinduct.prover.analysis.closed_forms import closed_form
+from exactinduct.prover.core.polynomials import (
+    algebra_of,
+    as_vectors,
+    expressed,
+    factored,
+    live_sums,
+    restricted,
+)
+from exactinduct.prover.core.proof import Proof, StuckError
+from exactinduct.prover.core.regions import is_integral, project
+from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads
+from exactinduct.prover.output.display import public_tree, readable
+from exactinduct.prover.search import Search
+from exactinduct.prover.summation.recurrences import back
+from exactinduct.prover.summation.summands import prepare
+from exactinduct.prover.summation.zeilberger import dependencies
+from exactinduct.prover.tactics.closed_forms import guess
+from exactinduct.prover.tactics.finite_products import closed_product
+from exactinduct.prover.tactics.generalise import widened
+from exactinduct.prover.tactics.induction import apply_recurrences
+
+_LARGEST_ORDER = 5
+
+
+class Proposal(NamedTuple):
+    """`head` names the sequence of a recurrence. The formula may need some of the `conditions`."""
+
+    kind: str
+    formula: str
+    head: str | None
+    conditions: list[Condition]
+
+
+def proposals(search: Search, goal: Goal, given: Statement) -> Iterator[Proposal]:
+    """A closed form, and then recurrences of rising order."""
+    is_infinite = not INFINITE_BINDERS.isdisjoint(heads(goal.term))
+    with suppress(StuckError):
+        form, bulk = (closed_form if is_infinite else _finite_form)(search, goal.term, goal.scope)
+        algebra, (value,) = algebra_of([form], bulk)
+        form = min(factored(value, algebra, bulk), form, key=lambda term: term.size)
+        needs = _needs(form, bulk, goal.scope)
+        if is_infinite:
+            needs += (
+                c
+                for c in bulk.conditions
+                if c[0].head and c not in (*needs, *goal.scope.conditions)
+            )
+        yield Proposal("closed form", to_text(readable(form, bulk)), None, needs)
+    if not is_infinite:
+        yield from _recurrences(search, goal, given)
+
+
+def _finite_form(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:
+    for product in binders_in(term):
+        if isinstance(product, Product):
+            scope = scope.given((product.upper - product.lower + 1, NONNEGATIVE))
+            if (form := closed_product(search, product, scope)) is None:
+                raise StuckError("a product has no closed form that the search can find")
+            term = replace(term, product, form)
+    return guess(search, term, scope)
+
+
+def _recurrences(search: Search, goal: Goal, given: Statement) -> Iterator[Proposal]:
+    wide = widened(goal.term, goal.scope, (REAL,))
+    names = sorted(wide.sorts, key=lambda name: not _is_a_limit(name, goal.term, wide))
+    name = tree.fresh_name("S", frozenset(given.functions))
+    for order in range(1, _LARGEST_ORDER + 1):
+        for moving in (x for x in names if wide.sorts[x] == INTEGER):
+            with suppress(StuckError):
+                if found := _recurrence(search, goal._replace(scope=wide), moving, order):
+                    multipliers, boundary, bulk = found
+                    calls = (
+                        Apply(name, *(back(variable(x), ((moving, 1),), steps) for x in names))
+                        for steps in range(order + 1)
+                    )
+                    left = add(
+                        *(c * call for c, call in zip(multipliers, calls, strict=True) if c != ZERO)
+                    )
+                    formula = f"{to_text(public_tree(left))} == {to_text(readable(boundary, bulk))}"
+                    head = f"{name}({', '.join(names)})"
+                    yield Proposal("recurrence", formula, head, _needs(boundary, bulk, goal.scope))
+
+
+def _is_a_limit(name: str, term: Term, scope: Scope) -> bool:
+    return any(name in total.upper.free for total in live_sums(term, scope))
+
+
+def _recurrence(
+    search: Search, goal: Goal, name: str, order: int
+) -> tuple[list[Term], Term, Scope] | None:
+    """Polynomial multipliers of the term and its earlier values, whose total holds no sum."""
+    proof = Proof(goal)
+    while after := search.advance(prepare, proof):
+        proof = after
+    steps = ((back(form, ((name, 1),), order), signs) for form, signs in proof.scope.conditions)
+    proof = Proof(
+        proof.goal._replace(scope=proof.scope.given(*(c for c in steps if not c[0].head)))
+    )
+    terms: list[Term] = []
+    after = search.advance(partial(_lower, terms, name, order), proof)
+    if after is None or not terms:
+        return None
+    algebra, vectors = as_vectors(terms, after.scope)
+    totals = [atom for atom in algebra.atoms if atom.height]
+    mix = next(dependencies(restricted(vectors, totals, algebra), algebra), {})
+    if 0 not in mix or order not in mix:
+        return None
+    scale = algebra.factor(mix[0])[0]
+    ratios = (
+        Ratio(mix.get(place, algebra.one * 0) / scale, algebra.one) for place in range(order + 1)
+    )
+    multipliers = [factored(ratio, algebra, after.scope) for ratio in ratios]
+    algebra, (rest,) = algebra_of([add(*map(Term.__mul__, multipliers, terms))], after.scope)
+    return multipliers, expressed(rest, algebra, after.scope), after.scope
+
+
+def _lower(terms: list[Term], name: str, order: int, search: Search, proof: Proof) -> Proof:
+    direction = ((name, 1),)
+    earlier = [back(proof.term, direction, count) for count in range(order + 1)]
+    terms[:], _ = apply_recurrences(earlier, direction, order, search, proof.scope)
+    return proof
+
+
+def _needs(form: Term, bulk: Scope, scope: Scope) -> list[Condition]:
+    """Conditions of the case that the search followed, and that keep divisors from zero."""
+    for part in subterms(form):
+        divides = part.head == "^" and scope.holds(-part.arguments[1], POSITIVE)
+        if (
+            divides
+            and isinstance(base := part.arguments[0], Linear)
+            and not scope.holds(base, NONZERO)
+        ):
+            bulk = bulk.given(
+                (
+                    base,
+                    POSITIVE
+                    if is_integral(base, bulk) and 1 in bulk.plain_signs(base)
+                    else NONZERO,
+                )
+            )
+    found = project(bulk, [name for name in bulk.sorts if name in scope.sorts])
+    return [(term, signs) for term, signs in dict.fromkeys(found) if not scope.holds(term, signs)]
