@@ -27,7 +27,7 @@ COMMANDS = {
     "verify": "replay certificates in the kernel",
     "table": "a table of exact or correctly rounded values",
     "plot": "a figure of curves, or of prior against posterior",
-    "check": "referee a printed table or a manuscript's numbers",
+    "check": "referee a table, or a manuscript's numbers, tables and displays",
     "crosscheck": "evaluate by every feasible route and compare",
     "paper": "reproduce and referee Berger, Bernardo and Sun (2009)",
 }
@@ -39,7 +39,10 @@ _ATTACHED_VALUE = re.compile(r"-[nNr][0-9]")
 def main(argv: Sequence[str]) -> int:
     """Run one command and give its exit status."""
     try:
-        return _dispatch(argv)
+        try:
+            return _dispatch(argv)
+        finally:
+            sys.stdout.flush()
     except BrokenPipeError:
         raise
     except ExactInductError as error:
@@ -55,17 +58,23 @@ def run_process() -> None:
     """The console script."""
     # The default action stops even a long call into FLINT, which a Python handler cannot.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Writing to a closed output must fail, as it does to a descriptor that is only for reading.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    # With no standard error, print would send messages among the results.
+    sys.stderr = sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = main(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
-        # Python flushes standard output once more on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # What could not be written is still held, and Python would try once more on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
 
 

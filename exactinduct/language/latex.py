@@ -39,7 +39,7 @@ LOWERED = dict(zip("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋", stric
 SIGNS |= {sign: f"{{}}^{{{plain}}}" for plain, sign in RAISED.items()}
 SIGNS |= {sign: f"{{}}_{{{plain}}}" for plain, sign in LOWERED.items()}
 for _letter in "άέήίόύώΆΈΉΊΌΎΏϊϋ":
-    _base, _mark = unicodedata.normalize("NFD", _letter)
+    _base, _mark = list(unicodedata.normalize("NFD", _letter))
     SIGNS[_letter] = ("\\ddot" if _mark == "\u0308" else "\\acute") + f"{{{SIGNS[_base]}}}"
 # LaTeX's default encoding lacks these, but every installation has T1.
 _IN_T1 = "ąĄęĘįĮųŲðÐþÞŋŊđĐ«»‹›„‚"

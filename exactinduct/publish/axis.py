@@ -12,6 +12,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief
 from exactinduct.evaluation.evaluate import meaning_of, to_tree
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.notation import plain_text
 from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.models.queries import ModelTranslator
@@ -23,6 +24,7 @@ from exactinduct.numeric.rounding import Rounding
 AxisSource = str | Mapping[str, Any]
 
 _STEP = re.compile(r":|\.\.|\b(?:step|by)\b")
+_KEPT = re.compile(r"[0-9]+/[0-9]+|-?[0-9]+(\.[0-9]+)?%")
 _USAGE = "write an axis as n=1,5,10..50; a step as 10..50:5; a factor as 1e2..1e6:x10"
 
 
@@ -40,11 +42,14 @@ class Span(NamedTuple):
     step: fmpq
     size: int
     is_geometric: bool = False
+    is_percentage: bool = False
 
     def points(self) -> Iterator[Point]:
         value = self.start
         for _ in range(self.size):
-            yield Point(spelling(value), value)
+            yield Point(
+                spelling(value * 100) + "%" if self.is_percentage else spelling(value), value
+            )
             value = value * self.step if self.is_geometric else value + self.step
 
 
@@ -60,20 +65,29 @@ class Axis:
     def size(self) -> int:
         return sum(part.size if isinstance(part, Span) else 1 for part in self.parts)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def cases(self) -> Iterator[tuple[Point, ...]]:
+        return zip(self, strict=True)
+
     def __iter__(self) -> Iterator[Point]:
         for part in self.parts:
             yield from part.points() if isinstance(part, Span) else (part,)
 
 
-def read_axis(source: AxisSource, bindings: Mapping[str, Any]) -> Axis:
+def read_axis(source: AxisSource | Axis, bindings: Mapping[str, Any]) -> Axis:
     """The points may use variables that are bound, as in `n=0..N`."""
+    if isinstance(source, Axis):
+        return source
     if isinstance(source, str) and "=" in source:
         name, _, items = source.partition("=")
     elif isinstance(source, Mapping) and len(source) == 1:
         ((name, items),) = source.items()
     else:
         raise InputError(f"an axis needs one variable and its values; {_USAGE}")
-    name = str(name).strip()
+    name = plain_text(str(name).strip())
     if not name.isidentifier() or parse(name) != tree.Variable(name):
         raise InputError(f"{brief(name)!r} cannot be the variable of an axis")
     parts: list[Point | Span]
@@ -82,7 +96,7 @@ def read_axis(source: AxisSource, bindings: Mapping[str, Any]) -> Axis:
         parts = [Span(fmpq(items.start), fmpq(items.step), (last - items.start) // items.step + 1)]
         texts = [f"{items.start}..{last}" + f":{items.step}" * (items.step != 1)]
     else:
-        listed = _split(items) if isinstance(items, str) else _listed(items)
+        listed = split_list(items) if isinstance(items, str) else _listed(items)
         parts = [
             _part(item, bindings) if isinstance(item, str) else point_of(item) for item in listed
         ]
@@ -132,11 +146,11 @@ def _listed(items: Any) -> list[Any]:
     return listed
 
 
-def _split(text: str) -> list[str]:
+def split_list(text: str) -> list[str]:
     """At the commas that stand outside brackets."""
     items, depth, start = [], 0, 0
-    for sign in re.finditer(r"[,()\[\]]", text):
-        depth += (sign[0] in "([") - (sign[0] in ")]")
+    for sign in re.finditer(r"\\.|[,()\[\]{}]", text):
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
         if sign[0] == "," and not depth:
             items.append(text[start : sign.start()])
             start = sign.end()
@@ -163,11 +177,13 @@ def _part(text: str, bindings: Mapping[str, Any]) -> Point | Span:
 
 
 def read_point(text: str, bindings: Mapping[str, Any]) -> Point:
-    """A fraction or a prior keeps the spelling that it was given."""
+    """A fraction, a percentage or a prior keeps the spelling that it was given."""
     value = _meaning(text, bindings)
-    keeps_text = not isinstance(value, fmpq | float) or re.fullmatch("[0-9]+/[0-9]+", text)
+    keeps_text = not isinstance(value, fmpq | float) or _KEPT.fullmatch(text)
     is_closed = not tree.free_variables(to_tree(text))
-    return Point(" ".join(text.split()) if keeps_text and is_closed else spelling(value), value)
+    return Point(
+        " ".join(plain_text(text).split()) if keeps_text and is_closed else spelling(value), value
+    )
 
 
 def _meaning(text: str, bindings: Mapping[str, Any]) -> Any:
@@ -183,7 +199,7 @@ def _span(text: str, bindings: Mapping[str, Any], first: str, last: str, stride:
     start, stop, step = (_meaning(piece, bindings) if piece.strip() else None for piece in pieces)
     if not (isinstance(start, fmpq) and isinstance(stop, fmpq) and isinstance(step, fmpq)):
         raise InputError(f"the range {brief(text)} needs finite, rational ends and step")
-    if not stride and (stop - start).q != 1:
+    if not stride and ((stop - start).q != 1 or "%" in text):
         raise InputError(f"the range {brief(text)} needs a step, as in 0.1..0.9:0.1")
     if factor:
         size = _geometric_size(start, stop, step)
@@ -191,7 +207,7 @@ def _span(text: str, bindings: Mapping[str, Any], first: str, last: str, stride:
         size = int(((stop - start) / step).floor()) + 1 if step else 0
     if size < 1:
         raise InputError(f"the range {brief(text)} never reaches its end; {_USAGE}")
-    return Span(start, step, size, bool(factor))
+    return Span(start, step, size, bool(factor), first.strip().endswith("%"))
 
 
 def _geometric_size(start: fmpq, stop: fmpq, factor: fmpq) -> int:

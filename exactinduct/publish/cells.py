@@ -1,115 +1,125 @@
 """The text of a block of cells. A `Grid` pickles, so that any executor can compute a block."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from exactinduct.errors import DomainError, ExactInductError, UndecidedError, brief, located
 from exactinduct.evaluation.evaluate import evaluate
-from exactinduct.evaluation.sweep import Cell, Sweep
+from exactinduct.evaluation.sweep import Sweep
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.signatures import REAL
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.publish.axis import Point
-from exactinduct.value import Value
+from exactinduct.publish.blanks import Blanks
+from exactinduct.publish.design import Precision, Series
 
 # A sweep costs little per cell and more per line, so it runs along the longer side.
 _LEAST_SWEPT_ACROSS = 16
 
 
-class Precision(NamedTuple):
-    """No `rounding` means exact."""
-
-    rounding: Rounding | None
-    keeps_whole_numbers: bool = False
-
-
-class Series(NamedTuple):
-    """One column of values, at one point of the second axis if there is one."""
-
-    expression: tree.Expression
-    precision: Precision
-    point: Point | None
+Case = tuple[Point, ...]
+Setting = dict[str, Any]
 
 
 class Block(NamedTuple):
     rows: list[list[str]]
+    blanks: Blanks
     seconds: float
 
 
 class Grid:
-    """An undefined cell is empty. With `marks`, a rounded 1 or 0 is written as a bound."""
+    """With `marks`, a rounded 1 or 0 is written as a bound."""
 
     def __init__(
         self,
-        down: str,
-        across: str | None,
+        down: Sequence[str],
         series: Sequence[Series],
         bindings: Mapping[str, Any],
         marks: bool,
     ) -> None:
-        self.down, self.across, self.series = down, across, series
-        self.bindings, self.marks = bindings, marks
-        self._alike: dict[tuple[tree.Expression, Precision], list[int]] = {}
-        for column, (expression, precision, _) in enumerate(series):
-            self._alike.setdefault((expression, precision), []).append(column)
+        self.down, self.series, self.bindings, self.marks = down, series, bindings, marks
+        # The columns that differ only along the last axis.
+        self._alike: dict[tuple[Any, ...], list[int]] = {}
+        for column, (expression, precision, setting) in enumerate(series):
+            outer = tuple(point.label for _, point in setting[:-1])
+            self._alike.setdefault((expression, precision, outer), []).append(column)
         self._sweeps: dict[int, Sweep] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Grid, (self.down, self.across, self.series, self.bindings, self.marks)
+        return Grid, (self.down, self.series, self.bindings, self.marks)
 
-    def block(self, points: Sequence[Point]) -> Block:
-        start = time.perf_counter()
+    def block(self, cases: Sequence[Case]) -> Block:
+        start, blanks = time.perf_counter(), Blanks()
+        rows: list[list[Any]] = [[""] * len(self.series) for _ in cases]
         try:
-            rows = self._rows(points)
+            for columns in self._alike.values():
+                is_across = len(columns) >= _LEAST_SWEPT_ACROSS or not self._is_axis(cases)
+                (self._fill_across if is_across else self._fill_down)(rows, cases, columns)
         except ExactInductError:
-            self._raise_with_place(points)
+            self._raise_with_place(cases)
             raise
-        return Block(rows, time.perf_counter() - start)
+        for row, case in zip(rows, cases, strict=True):
+            if {*map(type, row)} != {str}:
+                for column, (cell, series) in enumerate(zip(row, self.series, strict=True)):
+                    if not isinstance(cell, str):
+                        row[column] = blanks.add(cell, partial(self._place, case, series))
+        return Block(rows, blanks, time.perf_counter() - start)
 
-    def value(self, point: Point, series: Series) -> Value:
-        bindings = {**self.bindings, **self._setting(series), self.down: point.value}
-        return evaluate(series.expression, bindings)
+    def _is_axis(self, cases: Sequence[Case]) -> bool:
+        return len(self.down) == 1 and cases[0][0].value is not None
 
-    def place(self, point: Point, series: Series) -> str:
-        across = f", {self.across} = {brief(series.point.label)}" if series.point else ""
-        return f"at {self.down} = {brief(point.label)}{across}"
+    def _given(self, case: Case, series: Series) -> list[tuple[str, Point]]:
+        pairs = (*zip(self.down, case, strict=True), *series.setting)
+        return [(name, point) for name, point in pairs if point.value is not None]
 
-    def _rows(self, points: Sequence[Point]) -> list[list[str]]:
-        rows = [[""] * len(self.series) for _ in points]
-        for (expression, precision), columns in self._alike.items():
-            if self.across and len(columns) >= _LEAST_SWEPT_ACROSS:
-                sweep = self._sweep_across(self.across, columns)
-                for row, point in zip(rows, points, strict=True):
-                    texts = self._line(sweep, {self.down: point.value}, precision)
-                    if len(texts) == len(row):
-                        row[:] = texts
-                    else:
-                        for column, text in zip(columns, texts, strict=True):
-                            row[column] = text
-            else:
-                values = [point.value for point in points]
-                sweep = Sweep(expression, self.down, values, precision.rounding, self.bindings)
-                for column in columns:
-                    texts = self._line(sweep, self._setting(self.series[column]), precision)
-                    for row, text in zip(rows, texts, strict=True):
-                        row[column] = text
-        return rows
+    def _place(self, case: Case, series: Series) -> str:
+        return "at " + ", ".join(
+            f"{name} = {brief(x.label)}" for name, x in self._given(case, series)
+        )
 
-    def _setting(self, series: Series) -> dict[str, Any]:
-        return {self.across: series.point.value} if self.across and series.point else {}
-
-    def _sweep_across(self, axis: str, columns: list[int]) -> Sweep:
+    def _fill_across(
+        self, rows: list[list[Any]], cases: Sequence[Case], columns: list[int]
+    ) -> None:
+        """Where no axis runs across, the sweep has one point, of a variable that is not used."""
+        first = self.series[columns[0]]
         if columns[0] not in self._sweeps:
-            expression, (rounding, _), _ = self.series[columns[0]]
-            values = [self._setting(self.series[column])[axis] for column in columns]
-            self._sweeps[columns[0]] = Sweep(expression, axis, values, rounding, self.bindings)
-        return self._sweeps[columns[0]]
+            axis = first.setting[-1][0] if first.setting else "_"
+            values = [_values(self.series[column].setting).get(axis, 0) for column in columns]
+            bindings = {**self.bindings, **_values(first.setting[:-1])}
+            rounding = first.precision.rounding
+            self._sweeps[columns[0]] = Sweep(first.expression, axis, values, rounding, bindings)
+        for row, case in zip(rows, cases, strict=True):
+            setting = _values(zip(self.down, case, strict=True))
+            texts = self._line(self._sweeps[columns[0]], setting, first.precision)
+            if len(texts) == len(row):
+                row[:] = texts
+            else:
+                for column, text in zip(columns, texts, strict=True):
+                    row[column] = text
 
-    def _line(self, sweep: Sweep, setting: Mapping[str, Any], precision: Precision) -> list[str]:
-        cells: list[Cell] = sweep.cells(setting)
-        texts = ["" if cell is None else str(cell) for cell in cells]
+    def _fill_down(self, rows: list[list[Any]], cases: Sequence[Case], columns: list[int]) -> None:
+        expression, precision, _ = self.series[columns[0]]
+        values = [point.value for (point,) in cases]
+        sweep = Sweep(expression, self.down[0], values, precision.rounding, self.bindings)
+        for column in columns:
+            texts = self._line(sweep, _values(self.series[column].setting), precision)
+            for row, text in zip(rows, texts, strict=True):
+                row[column] = text
+
+    def _line(self, sweep: Sweep, setting: Setting, precision: Precision) -> list[Any]:
+        """The text of each cell, or the error that says why it has none."""
+        cells: list[Any] = sweep.cells(setting)
+        for index, cell in enumerate(cells):
+            if cell is None:
+                try:
+                    sweep.value(index, setting).rounded(1)
+                    cells[index] = DomainError("undefined")
+                except DomainError as error:
+                    cells[index] = error
+        texts: list[Any] = [c if isinstance(c, Exception) else str(c) for c in cells]
         marks = self.marks and _may_be_probability(sweep.expression, precision.rounding)
         if marks or precision.keeps_whole_numbers:
             for index, cell in enumerate(cells):
@@ -126,13 +136,17 @@ class Grid:
                     texts[index] = _marked(cell, sweep, index, setting)
         return texts
 
-    def _raise_with_place(self, points: Sequence[Point]) -> None:
-        for point in points:
+    def _raise_with_place(self, cases: Sequence[Case]) -> None:
+        for case in cases:
             for series in self.series:
-                rounding = series.precision.rounding
-                with located(self.place(point, series)), suppress(DomainError):
-                    value = self.value(point, series)
+                rounding, given = series.precision.rounding, _values(self._given(case, series))
+                with located(self._place(case, series)), suppress(DomainError, UndecidedError):
+                    value = evaluate(series.expression, {**self.bindings, **given})
                     _ = value.rounded_by(rounding) if rounding else value.exact()
+
+
+def _values(setting: Iterable[tuple[str, Point]]) -> Setting:
+    return {name: point.value for name, point in setting if point.value is not None}
 
 
 def _may_be_probability(expression: tree.Expression, rounding: Rounding | None) -> bool:

@@ -1,54 +1,134 @@
-"""The shell command that rebuilds a table."""
+"""The words of `exactinduct table`, which a shell and a manuscript's marks share."""
 
-import shlex
-from typing import TYPE_CHECKING
+import argparse
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
 
-from exactinduct.publish.axis import is_abridged
+from exactinduct.errors import InputError
+from exactinduct.evaluation.evaluate import to_tree
+from exactinduct.language import tree
+from exactinduct.publish.axis import read_axis
+from exactinduct.publish.cases import read_rows
+from exactinduct.publish.formats import FORMAT_NAMES
+from exactinduct.publish.request import DEFAULT_DIGITS, as_written
+from exactinduct.publish.settings import add_let, bindings_of, whole_number
+from exactinduct.publish.table import Table, table
 
-if TYPE_CHECKING:
-    from exactinduct.publish.table import Table
-
-
-def rebuild_command(table: "Table", format: str, is_standalone: bool) -> str:
-    """On one line. It is empty if a value has no spelling, as a long list of weights has none."""
-    options = [
-        ("--rows", table.down.text),
-        *([("--cols", table.across.text)] if table.across else []),
-    ]
-    options += [("--let", assignment) for assignment in table.assignments]
-    if any(is_abridged(text) for _, text in options):
-        return ""
-    options += [("--heading", heading) for heading in table.headings]
-    options += _rounding_options(table)
-    options += [
-        (name, text)
-        for name, text in [("--caption", table.caption), ("--label", table.label)]
-        if text
-    ]
-    words = [
-        "exactinduct",
-        "table",
-        *(" " * text.startswith("-") + text for text in table.formulas),
-    ]
-    for name, text in options:
-        text = " ".join(text.split())
-        words += [f"{name}={text}"] if text.startswith("-") else [name, text]
-    words += ["--exact"] * all(precision.rounding is None for precision in table.precisions)
-    words += ["--no-marks"] * (not table.marks) + ["--standalone"] * is_standalone
-    return shlex.join([*words, "--format", format])
+Read = Callable[[str], tree.Expression]
+_FORMAT_ALIASES = {"tex": "latex", "md": "markdown", "terminal": "text", "excel": "xlsx"}
 
 
-def _rounding_options(table: "Table") -> list[tuple[str, str]]:
-    roundings = [precision.rounding for precision in table.precisions]
-    options = []
-    if any(roundings) and not table.precisions[0].keeps_whole_numbers:
-        name = "--digits" if any(r and r.digits for r in roundings) else "--decimals"
-        options.append(
-            (name, _joined([str(r.digits or r.decimals) if r else "exact" for r in roundings]))
-        )
-    directions = _joined([r.direction if r else "nearest" for r in roundings])
-    return options + [("--round", directions)] * (directions != "nearest")
+class _Marks(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
 
 
-def _joined(entries: list[str]) -> str:
-    return ",".join(entries if len(set(entries)) > 1 else entries[:1])
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    """Those that say what the table is, and not where it goes."""
+    add = parser.add_argument
+    add(
+        "expressions",
+        metavar="EXPR",
+        nargs="+",
+        help="several stand side by side; [a, b] is an interval",
+    )
+    add(
+        "--rows",
+        metavar="NAME=POINTS",
+        required=True,
+        help="numbers, priors and ranges: n=1,5,inf or n=10..50:5 or N=1e2..1e6:x10; "
+        "or cases: (n,N)=(5,100),(9,200) or a file of them",
+    )
+    add(
+        "--cols",
+        metavar="NAME=POINTS",
+        action="append",
+        default=[],
+        help="give it twice for groups",
+    )
+    add("--grouped", action="store_true", help="every expression under each point of --cols")
+    add_let(parser)
+    group = parser.add_mutually_exclusive_group()
+    default = f"{DEFAULT_DIGITS}, and whole numbers in full"
+    group.add_argument("--digits", metavar="D[,D...]", help=f"significant (default: {default})")
+    group.add_argument(
+        "--decimals", metavar="D[,D...]", help="places; a list, such as 2,4,exact, is by column"
+    )
+    group.add_argument("--exact", action="store_true", help="reduced fractions")
+    add("--round", metavar="WAY[,WAY...]", default="nearest", help="nearest, up, down or outward")
+    add(
+        "--format",
+        type=lambda name: _FORMAT_ALIASES.get(name.lower(), name.lower()),
+        choices=FORMAT_NAMES,
+        help="default: by the ending of the output file, or else text",
+    )
+    add("--heading", metavar="TEXT", action="append", help="one for each expression")
+    add("--caption", metavar="TEXT", default="", help="words, with mathematics between $ signs")
+    add("--label", metavar="KEY", default="", help="for cross-references")
+    add(
+        "--width",
+        metavar="LENGTH",
+        help="split LaTeX or Typst to fit: 16cm, or none (default: 345pt)",
+    )
+    add("--standalone", action="store_true", help="LaTeX or HTML as a whole document")
+    add("--no-marks", action="store_true", help="write 1.0000, not > 0.9999")
+
+
+def table_of_command(
+    words: Sequence[str], let: Mapping[str, Any], folder: Path = Path(), read: Read = to_tree
+) -> Table:
+    """From the words after `exactinduct table`. None of them can name a file to write."""
+    parser = _Marks(add_help=False)
+    add_table_options(parser)
+    return table_of(parser.parse_args(words), let, folder, read)
+
+
+def table_of(
+    arguments: argparse.Namespace,
+    let: Mapping[str, Any],
+    folder: Path = Path(),
+    read: Read = to_tree,
+) -> Table:
+    """The command's own axes and values take the place of those in `let`."""
+    trees = [read(text) for text in arguments.expressions]
+    own = bindings_of(arguments.let, let, folder)
+    known, used = {**let, **own}, frozenset().union(*map(tree.free_variables, trees))
+    rows = read_rows(arguments.rows, known, used, folder)
+    cols = [read_axis(text, known) for text in arguments.cols]
+    varied = {*rows.names, *(axis.name for axis in cols)}
+    result = table(
+        headed(trees, arguments.heading),
+        rows,
+        cols,
+        let={name: value for name, value in known.items() if name in own or name not in varied},
+        digits=_counts("--digits", arguments.digits),
+        decimals=_counts("--decimals", arguments.decimals),
+        exact=arguments.exact,
+        direction=[way.strip() for way in arguments.round.split(",")],
+        grouped=arguments.grouped,
+        caption=arguments.caption,
+        label=arguments.label,
+        width=arguments.width,
+        marks=not arguments.no_marks,
+    )
+    formulas = tuple(map(as_written, arguments.expressions))
+    return replace(result, formulas=formulas, assignments=tuple(arguments.let))
+
+
+def headed(expressions: list[Any], headings: list[str] | None) -> list[Any] | dict[str, Any]:
+    if headings is None:
+        return expressions
+    if not len(expressions) == len(headings) == len(set(headings)):
+        raise InputError("give a different --heading for each expression")
+    return dict(zip(headings, expressions, strict=True))
+
+
+def _counts(option: str, text: str | None) -> list[int | str] | None:
+    if text is None:
+        return None
+    entries = [entry.strip() for entry in text.split(",")]
+    if any(len(entry) > 1 and entry.startswith("0") for entry in entries[1:]):
+        raise InputError(f"a comma in {option} parts columns: write 1000, not 1,000")
+    return [entry if entry == "exact" else whole_number(option, entry) for entry in entries]

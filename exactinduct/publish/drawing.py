@@ -1,39 +1,26 @@
-"""Curves on a matplotlib figure, in a journal's style. This is the only module that imports it."""
+"""Curves on a matplotlib figure, in a journal's style."""
 
 from collections.abc import Sequence
+from math import log10
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactinduct.errors import InputError
+from exactinduct.language.prose import glyphs_to_latex, printed, prose_to_text
 from exactinduct.text_io import PathLike, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # No date, so that the same figure is the same file.
-_METADATA: dict[str, dict[str, Any]] = {
-    "pdf": {"CreationDate": None},
-    "svg": {"Date": None},
-    "png": {},
-}
-_STYLE: Any = {
-    "font.family": ["STIXGeneral", "DejaVu Sans"],
-    "font.size": 10,
-    "mathtext.fontset": "stix",
-    "text.usetex": False,
-    "text.parse_math": True,
-    "axes.linewidth": 0.6,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.formatter.use_mathtext": True,
-    "xtick.major.width": 0.6,
-    "ytick.major.width": 0.6,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "pdf.fonttype": 42,
-    "svg.hashsalt": "exactinduct",
+_TIFF = {"dpi": 600, "pil_kwargs": {"compression": "tiff_lzw"}}
+_SAVING: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "eps": {},
+    "png": {"dpi": 300},
+    "tif": _TIFF,
+    "tiff": _TIFF,
 }
 # They stay apart for readers who are colour-blind, and by their dashes when printed in grey.
 _COLOURS = ("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00")
@@ -42,6 +29,8 @@ _MARKERS = "os^Dv"
 _MOST_MARKED_POINTS = 40
 _MOST_CURVES_KEYED_INSIDE = 6
 _SIDES_INCHES = (1, 20)
+# Past this power of ten, matplotlib's own margins and ticks overflow a float.
+_WIDEST_DECADE = 100
 
 
 class Curve(NamedTuple):
@@ -53,7 +42,7 @@ class Curve(NamedTuple):
 
 
 class Look(NamedTuple):
-    """Labels are plain text. An empty one is replaced by a default. The size is in inches."""
+    """Labels may hold $mathematics$, and an empty one has a default. The size is in inches."""
 
     title: str = ""
     xlabel: str = ""
@@ -67,8 +56,8 @@ class Look(NamedTuple):
         """Whatever can be refused before any value is computed."""
         if not all(_SIDES_INCHES[0] <= side <= _SIDES_INCHES[1] for side in self.size):
             raise InputError("each side of a figure is from {} to {} inches".format(*_SIDES_INCHES))
-        if self.output is not None and _format_of(self.output) not in _METADATA:
-            raise InputError(f"{self.output} must end in .pdf, .svg or .png")
+        if self.output is not None and _format_of(self.output) not in _SAVING:
+            raise InputError(f"{self.output} must end in .pdf, .svg, .eps, .png or .tiff")
         if not can_draw():
             raise InputError("figures need matplotlib: pip install matplotlib")
 
@@ -79,35 +68,44 @@ def can_draw() -> bool:
     return find_spec("matplotlib") is not None
 
 
-def words(text: str) -> str:
-    """Text in which matplotlib sees no mathematics."""
-    return "".join(filter(str.isprintable, " ".join(text.split()))).replace("$", r"\$")
+def _markup(text: str) -> str:
+    """A label as matplotlib takes it. Mathematics that it cannot set is spelled in Unicode."""
+    from matplotlib.mathtext import MathTextParser
 
+    def words(plain: str) -> str:
+        return plain.replace("$", r"\$")
 
-def symbol(name: str) -> str:
-    return f"${name}$" if len(name) == 1 and name.isalpha() else words(name)
+    text = " ".join(text.split())
+    markup = printed(text, words, lambda glyphs: f"${glyphs_to_latex(glyphs)}$")
+    if "$" in markup.replace(r"\$", ""):
+        try:
+            MathTextParser("path").parse(markup)
+        except ValueError:
+            return words(prose_to_text(text))
+    return markup
 
 
 def draw(curves: Sequence[Curve], look: Look, xlabel: str, ylabel: str) -> "Figure":
-    """The labels of the curves, and these default labels of the axes, are matplotlib's markup."""
+    """`xlabel` and `ylabel` are the defaults."""
     from matplotlib import rc_context
-    from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    with rc_context(_STYLE):
-        figure = Figure(figsize=look.size, layout="constrained")
+    from exactinduct.publish.style import STYLE, StyledFigure
+
+    with rc_context(STYLE):
+        figure = StyledFigure(figsize=look.size, layout="constrained")
         axes = figure.add_subplot()
         lines = [_line(axes, curve, index) for index, curve in enumerate(curves)]
-        axes.set_title(words(look.title))
-        axes.set_xlabel(words(look.xlabel) or xlabel)
-        axes.set_ylabel(words(look.ylabel) or ylabel)
+        axes.set_title(_markup(look.title))
+        axes.set_xlabel(_markup(look.xlabel or xlabel))
+        axes.set_ylabel(_markup(look.ylabel or ylabel))
         if look.log_x:
-            axes.set_xscale("log", nonpositive="mask")
+            _make_logarithmic(axes, "x", [x for curve in curves for x in curve.x])
         elif all(x.is_integer() for curve in curves for x in curve.x):
             axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
         if look.log_y:
-            axes.set_yscale("log", nonpositive="mask")
-        labels = [curve.label for curve in curves]
+            _make_logarithmic(axes, "y", [y for curve in curves for y in curve.y])
+        labels = [_markup(curve.label) for curve in curves]
         if len(curves) > _MOST_CURVES_KEYED_INSIDE:
             figure.legend(lines, labels, loc="outside right upper", fontsize=7)
         elif any(labels):
@@ -115,8 +113,24 @@ def draw(curves: Sequence[Curve], look: Look, xlabel: str, ylabel: str) -> "Figu
         if look.output is not None:
             format = _format_of(look.output)
             with replacing(look.output) as stream:
-                figure.savefig(stream, format=format, dpi=300, metadata=_METADATA[format])
+                figure.savefig(stream, format=format, **_SAVING[format])
     return figure
+
+
+def _make_logarithmic(axes: Any, name: str, values: list[float]) -> None:
+    from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator
+
+    powers = [log10(value) for value in values if value > 0]
+    lo, hi = min(powers) - 1, max(powers) + 1
+    is_vast = max(-lo, hi) > _WIDEST_DECADE
+    if is_vast:
+        axes.set(**{f"{name}lim": (10**lo, 10**hi)})
+    getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
+    if is_vast:
+        ticks = MaxNLocator(6, integer=True).tick_values(lo, hi)
+        axis = getattr(axes, f"{name}axis")
+        axis.set_major_locator(FixedLocator([10.0**power for power in ticks if lo <= power <= hi]))
+        axis.set_minor_locator(NullLocator())
 
 
 def _line(axes: Any, curve: Curve, index: int) -> Any:

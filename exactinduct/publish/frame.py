@@ -1,48 +1,66 @@
 """A table as a pandas DataFrame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpq
 
 from exactinduct.errors import InputError
 from exactinduct.numeric.rational import Rational
-from exactinduct.publish.axis import Axis
+from exactinduct.publish.axis import Point
+from exactinduct.publish.blanks import UNDECIDED
+from exactinduct.publish.design import Design
+from exactinduct.publish.page import ends_of_cell
 
-if TYPE_CHECKING:
-    from exactinduct.publish.table import Table
 
-
-def data_frame(table: "Table", convert: Callable[[Any], Any] | None) -> Any:
-    """Undefined cells are missing values."""
+def data_frame(
+    table: Design, rows: Callable[[], list[list[str]]], convert: Callable[[Any], Any] | None
+) -> Any:
+    """A cell with no value is a missing value, and an interval is a pair."""
     try:
         import pandas
     except ImportError:
         raise InputError("a DataFrame needs pandas: pip install pandas") from None
 
     def number(text: str, is_exact: bool) -> Any:
-        if not text:
+        if text in ("", UNDECIDED):
             return None
         value = _rational(fmpq(text)) if is_exact else Decimal(text)
         return convert(value) if convert else value
 
+    def cell(text: str, is_exact: bool) -> Any:
+        ends = tuple(number(end, is_exact) for end in ends_of_cell(text))
+        return ends if ends[1:] else ends[0]
+
+    def index(keys: Sequence[Sequence[Any]], names: Sequence[str | None]) -> Any:
+        if names[1:]:
+            return pandas.MultiIndex.from_tuples([*map(tuple, keys)], names=names)
+        return pandas.Index([key for (key,) in keys], name=names[0])
+
     exact = [precision.rounding is None for precision in table.precisions]
-    cells = [[*map(number, row[len(table.variables) :], exact)] for row in table.held_rows()]
-    index, columns = pandas.Index(_keys(table.down), name=table.down.name), table.columns
-    if table.across:
-        across = pandas.Index(_keys(table.across), name=table.across.name, dtype=object)
-        if table.is_grid:
-            columns = across
-        else:
-            index = pandas.MultiIndex.from_product([index, across])
-    return pandas.DataFrame(cells, index=index, columns=columns)
+    cells = [[*map(cell, row[len(table.variables) :], exact)] for row in rows()]
+    stubs = [
+        [*map(_key, stub)] for case in table.down.cases() for stub, _ in table.printed_rows(case)
+    ]
+    across = () if table.is_listed else table.across
+    titles = table.headings or (table.formulas if table.formulas[1:] else ("value",))
+    is_titled = bool(titles[1:]) or not across
+    keys = [
+        [_key(point) for _, point in column.series[0].setting if across]
+        + [titles[column.number]] * is_titled
+        for column in table.columns[: len(exact)]
+    ]
+    columns = index(keys, [*(axis.name for axis in across), *[None] * is_titled])
+    return pandas.DataFrame(cells, index=index(stubs, table.variables), columns=columns)
 
 
 def _rational(value: fmpq) -> Rational:
-    return Rational(value.p, value.q)
+    return Rational.from_coprime(value.p, value.q)
 
 
-def _keys(axis: Axis) -> list[Any]:
+def _key(point: Point) -> Any:
     """Whole numbers as ints, and any other point by its label."""
-    return [int(x.p) if isinstance(x, fmpq) and x.q == 1 else label for label, x in axis]
+    return (
+        int(point.value.p) if isinstance(point.value, fmpq) and point.value.q == 1 else point.label
+    )

@@ -1,13 +1,24 @@
 """What a format is given to write, and what the formats share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-# Beyond this many rows, a typeset table may break across pages.
-LONGEST_FLOAT = 40
-_SHOWN_NUMBER = re.compile(r"(?:([<>]) )?(-?)([0-9][0-9./]*)(?:E\+?(-?[0-9]+))?")
+_SHOWN_NUMBER = re.compile(r"(?:([<>]) )?(-?)([0-9][0-9./]*%?)(?:E\+?(-?[0-9]+))?")
 _POWER_OF_TEN = re.compile(r"10{6,}")
+
+
+class Heading(NamedTuple):
+    """`plain` stands alone, where there is one header row. `typeset` stands under its `group`.
+
+    Each may hold mathematics between dollar signs. One that `is_point` is a value of an axis.
+    """
+
+    plain: str
+    typeset: str
+    group: str = ""
+    is_point: bool = False
 
 
 class Page(NamedTuple):
@@ -17,9 +28,9 @@ class Page(NamedTuple):
     computed, where the headings do not.
     """
 
-    variables: list[str]
+    variables: list[Heading]
     across: str
-    columns: list[str]
+    columns: list[Heading]
     rows: Iterator[list[str]]
     height: int
     subject: str
@@ -27,11 +38,14 @@ class Page(NamedTuple):
     label: str
     command: str
     is_standalone: bool
+    width: float
 
     @property
-    def stub(self) -> list[str]:
-        """The headings of the first columns, in formats with one header row."""
-        return [f"{self.variables[0]}\\{self.across}"] if self.across else self.variables
+    def header(self) -> list[str]:
+        """The headings in formats with one header row."""
+        names = [heading.plain for heading in (*self.variables, *self.columns)]
+        names[len(self.variables) - 1] += f"\\{self.across}" * bool(self.across)
+        return names
 
     @property
     def anchor(self) -> str:
@@ -47,6 +61,10 @@ class Shown(NamedTuple):
     digits: str
     exponent: str
 
+    @property
+    def number(self) -> str:
+        return self.sign + self.digits + f"E{self.exponent}" * bool(self.exponent)
+
 
 def number_parts(cell: str, is_point: bool = False) -> Shown | None:
     """None for words. A point of an axis such as 1000000 is shown as a power of ten."""
@@ -54,3 +72,24 @@ def number_parts(cell: str, is_point: bool = False) -> Shown | None:
         return Shown("", "", "", str(len(cell) - 1))
     match = _SHOWN_NUMBER.fullmatch(cell)
     return Shown(*match.groups("")) if match else None
+
+
+def interval(ends: Sequence[str]) -> str:
+    """A cell of one number or two. It is blank only if both are."""
+    return f"[{ends[0]}, {ends[1]}]" if ends[1:] and any(ends) else ends[0]
+
+
+def ends_of_cell(cell: str) -> list[str]:
+    return cell[1:-1].split(", ") if cell.startswith("[") else [cell]
+
+
+def shown_row(row: Sequence[str], keys: int, show: Callable[[str, bool], str]) -> list[str]:
+    """`show` is given each point of the stub and each number, and told which it is."""
+    values = (interval([show(end, False) for end in ends_of_cell(cell)]) for cell in row[keys:])
+    return [*(show(label, True) for label in row[:keys]), *values]
+
+
+def spans(headings: Sequence[Heading]) -> list[tuple[str, int]]:
+    """Each group, with the number of columns under it. There are none if no column has one."""
+    groups = [(group, len([*run])) for group, run in groupby(h.group for h in headings)]
+    return groups if any(group for group, _ in groups) else []

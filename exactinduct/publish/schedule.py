@@ -1,6 +1,7 @@
 """Blocks of rows in order, computed here or by an executor, with few held at a time."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,10 @@ from typing import TYPE_CHECKING
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
-from exactinduct.publish.axis import Axis, Point
-from exactinduct.publish.cells import Block, Grid
+from exactinduct.publish.axis import Axis
+from exactinduct.publish.blanks import Blanks
+from exactinduct.publish.cases import Cases
+from exactinduct.publish.cells import Block, Case, Grid
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -20,18 +23,20 @@ _BLOCK_SECONDS = 0.25
 _BLOCK_CHARACTERS = 250_000
 _CELL_OVERHEAD = 50
 _FASTEST_GROWTH = 8
+# Python refuses a larger pool there.
+_MOST_JOBS_ON_WINDOWS = 61
 
 
 def computed_rows(
-    grid: Grid, axis: Axis, executor: "Executor | None", ahead: int
-) -> Iterator[tuple[Point, list[str]]]:
-    """Each point with its cells. An executor is given up to `ahead` blocks at a time.
+    grid: Grid, axis: Axis | Cases, blanks: Blanks, executor: "Executor | None", ahead: int
+) -> Iterator[tuple[Case, list[str]]]:
+    """Each case with its cells. An executor is given up to `ahead` blocks at a time.
 
     Each block that it is given has a grid of its own, so that threads share nothing.
     """
-    points, size = iter(axis), 1
+    points, size = axis.cases(), 1
     largest = max(1, axis.size // (4 * ahead)) if executor else axis.size
-    pending: deque[tuple[list[Point], Future[Block] | None]] = deque()
+    pending: deque[tuple[list[Case], Future[Block] | None]] = deque()
     try:
         while True:
             while len(pending) < (ahead if executor else 1) and (part := [*islice(points, size)]):
@@ -43,6 +48,7 @@ def computed_rows(
             part, future = pending.popleft()
             block = future.result() if future else grid.block(part)
             size = min(_next_size(block), largest)
+            blanks.update(block.blanks)
             yield from zip(part, block.rows, strict=True)
     finally:
         for _, future in pending:
@@ -69,6 +75,7 @@ def worker_processes(jobs: int) -> Iterator["Executor | None"]:
     from multiprocessing import active_children
 
     others = set(active_children())
+    jobs = min(jobs, _MOST_JOBS_ON_WINDOWS) if sys.platform == "win32" else jobs
     pool = ProcessPoolExecutor(jobs, initializer=_end_with_parent)
     try:
         yield pool

@@ -1,4 +1,4 @@
-"""An expression over one or two axes, or several side by side."""
+"""Expressions over axes or cases, computed as they are written."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import prod
 from typing import TYPE_CHECKING, Any, TextIO
 
 from exactinduct import limits
@@ -13,9 +14,14 @@ from exactinduct.errors import DomainError, ExactInductError, InputError, LimitE
 from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.language import tree
 from exactinduct.publish import formats
-from exactinduct.publish.axis import Axis, AxisSource, Point, read_axis, spelling
-from exactinduct.publish.cells import Grid, Precision, Series
-from exactinduct.publish.page import Page
+from exactinduct.publish.axis import Axis, AxisSource, read_axis, spelling
+from exactinduct.publish.blanks import Blanks
+from exactinduct.publish.cases import read_rows
+from exactinduct.publish.cells import Grid
+from exactinduct.publish.design import Design, ends_of
+from exactinduct.publish.headings import column_headings, notation, symbol
+from exactinduct.publish.page import Heading, Page, interval
+from exactinduct.publish.rebuild import rebuild_command
 from exactinduct.publish.request import (
     Counts,
     Expressions,
@@ -23,27 +29,34 @@ from exactinduct.publish.request import (
     check_names,
     check_size,
     headings_and_expressions,
+    one_line,
     read_precisions,
+    read_width,
 )
 from exactinduct.publish.schedule import computed_rows
+from exactinduct.publish.workbook import save_workbook
 from exactinduct.text_io import PathLike, replacing
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_MOST_CELLS_DISPLAYED = 10_000
+
 
 def table(
     expressions: Expressions,
-    rows: AxisSource,
-    cols: AxisSource | None = None,
+    rows: AxisSource | Any,
+    cols: AxisSource | Sequence[AxisSource | Axis] | None = None,
     *,
     let: Mapping[str, Any] | None = None,
     digits: Counts = None,
     decimals: Counts = None,
     exact: bool = False,
     direction: str | Sequence[str] = "nearest",
+    grouped: bool = False,
     caption: str = "",
     label: str = "",
+    width: str | None = None,
     marks: bool = True,
     executor: Executor | None = None,
     ahead: int = 64,
@@ -51,20 +64,31 @@ def table(
 ) -> Table:
     """A table, which is computed each time it is written.
 
+    `rows` is an axis or a list of cases, and `cols` one axis or a list of two. `grouped` sets
+    several expressions side by side under each point of `cols`. "[lo, hi]" is an interval.
+
     `digits`, `decimals` and `direction` may be lists, with an entry for each column; an entry of
     "exact" gives fractions. Without them, cells have 6 digits and whole numbers stand in full.
     An `executor` is kept `ahead` blocks of rows ahead of the writer. `progress` is told the rows
     done and the rows in all.
+
+    >>> table("law(uniform, n, N)", "n=1,2", "N=2,9", exact=True).render("csv").split()
+    ['n\\\\N,2,9', '1,2/3,1/5', '2,1,3/10']
     """
     bindings = {name: meaning_of(value) for name, value in (let or {}).items()}
-    down = read_axis(rows, bindings)
-    across = None if cols is None else read_axis(cols, bindings)
     headings, given = headings_and_expressions(expressions)
     trees = tuple(map(to_tree, given))
-    check_names(trees, [down, *filter(None, [across])], bindings)
-    check_size(down.size, len(trees) * (across.size if across else 1))
-    columns = across.size if across and len(trees) == 1 else len(trees)
-    precisions = read_precisions(digits, decimals, exact, direction, columns)
+    down = read_rows(rows, bindings, frozenset().union(*map(tree.free_variables, trees)))
+    sources: Any = cols if isinstance(cols, list | tuple) else [] if cols is None else [cols]
+    across = tuple(read_axis(source, bindings) for source in sources)
+    if across[2:] or (grouped and not across):
+        raise InputError("columns are grouped under one axis or two; give them with --cols")
+    check_names(trees, [*down.names, *(axis.name for axis in across)], bindings)
+    check_size(down.size, columns := len(trees) * prod(axis.size for axis in across))
+    is_listed = len(across) == 1 and len(trees) > 1 and not grouped
+    shown = trees if is_listed else trees * (columns // len(trees))
+    period = len(trees) if trees[1:] or not across else across[-1].size
+    precisions, directions = read_precisions(digits, decimals, exact, direction, shown, period)
     if ahead < 1:
         raise InputError("ahead must be at least 1")
     return Table(
@@ -73,12 +97,15 @@ def table(
         headings=headings,
         down=down,
         across=across,
+        is_listed=is_listed,
         bindings=bindings,
         precisions=precisions,
+        directions=directions,
         assignments=tuple(f"{name}={spelling(value)}" for name, value in bindings.items()),
-        caption=" ".join(caption.split()),
-        label=label,
+        caption=one_line(caption),
+        label=one_line(label),
         marks=marks,
+        width=read_width(width),
         executor=executor,
         ahead=ahead,
         progress=progress,
@@ -86,58 +113,37 @@ def table(
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Table:
-    """One expression over two axes is a grid. Otherwise each axis and expression is a column."""
+class Table(Design):
+    """Cells that hold no value are told to `on_blanks`, or else their reasons are warnings."""
 
-    expressions: tuple[tree.Expression, ...]
-    formulas: tuple[str, ...]
-    headings: tuple[str, ...]
-    down: Axis
-    across: Axis | None
-    bindings: Mapping[str, Any]
-    precisions: tuple[Precision, ...]
-    assignments: tuple[str, ...]
-    caption: str
-    label: str
-    marks: bool
     executor: Executor | None
     ahead: int
     progress: Callable[[int, int], None] | None
+    on_blanks: Callable[[Blanks], None] | None = None
 
     def __post_init__(self) -> None:
         if self._digits > limits.TABLE_DIGITS:
             raise LimitError(f"the table has more than {limits.TABLE_DIGITS:,} digits")
 
-    @property
-    def is_grid(self) -> bool:
-        return self.across is not None and len(self.expressions) == 1
-
-    @property
-    def height(self) -> int:
-        return self.down.size * (self.across.size if self.across and not self.is_grid else 1)
-
-    @property
-    def variables(self) -> list[str]:
-        """The names of the columns that say where a row stands."""
-        return [self.down.name, *([self.across.name] if self.across and not self.is_grid else [])]
-
-    @property
-    def columns(self) -> list[str]:
-        """The headings of the columns of values."""
-        if self.across and self.is_grid:
-            return [point.label for point in self.across]
-        return list(self.headings or (self.formulas if self.expressions[1:] else ["value"]))
-
     def rows(self, marks: bool = False) -> Iterator[list[str]]:
         """Each row as text: its `variables`, then its values. An undefined cell is empty."""
-        grid, width = self._grid(marks), len(self.expressions)
-        labels = [point.label for point in self.across or ()]
-        for point, cells in self._checked(grid):
-            if self.across and not self.is_grid:
-                for index, label in enumerate(labels):
-                    yield [point.label, label, *cells[index * width : (index + 1) * width]]
-            else:
-                yield [point.label, *cells]
+        series = [one for column in self.columns for one in column.series]
+        grid, blanks = Grid(self.down.names, series, self.bindings, marks), Blanks()
+        computed = computed_rows(grid, self.down, blanks, self.executor, self.ahead)
+        for done, (case, cells) in enumerate(computed, 1):
+            if self.progress:
+                self.progress(done, self.down.size)
+            if len(cells) > len(self.columns):
+                ends = iter(cells)
+                cells = [interval([next(ends) for _ in column.series]) for column in self.columns]
+            for stub, shown in self.printed_rows(case):
+                yield [*(point.label for point in stub), *cells[shown]]
+        if blanks.count(undecided=False) == self.down.size * len(series):
+            self._check_definable()
+        for message in blanks.messages(self.down.size * len(series)):
+            warnings.warn(message, stacklevel=2)
+        if self.on_blanks:
+            self.on_blanks(blanks)
 
     def held_rows(self, marks: bool = False) -> list[list[str]]:
         """All the rows at once."""
@@ -154,33 +160,28 @@ class Table:
 
     def render(self, format: str = "text", *, standalone: bool = False) -> str:
         """`standalone` makes LaTeX or HTML a whole document."""
-        return "".join(line + "\n" for line in self._lines(format, standalone, is_held=True))
+        return "".join(self._lines(format, standalone, is_held=True))
 
     def write(
         self, target: PathLike | TextIO, format: str | None = None, *, standalone: bool = False
     ) -> None:
         """To a stream, or to a file, whose ending gives the format and which a failure leaves."""
         if hasattr(target, "write"):
-            target.writelines(line + "\n" for line in self._lines(format or "text", standalone))  # type: ignore[union-attr]
+            target.writelines(self._lines(format or "text", standalone))  # type: ignore[union-attr]
             return
-        lines = self._lines(format or formats.format_of(target), standalone)
+        format = format or formats.format_of(target)
         with replacing(target) as stream:
-            stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)
+            if format == formats.WORKBOOK:
+                save_workbook(self._page(format, self.rows()), stream)
+            else:
+                lines = self._lines(format, standalone)
+                stream.writelines(line.encode(errors="replace") for line in lines)
 
     def to_pandas(self, convert: Callable[[Any], Any] | None = None) -> Any:
         """A DataFrame of `Decimal` or exact cells, each passed to `convert` if that is given."""
         from exactinduct.publish.frame import data_frame
 
-        return data_frame(self, convert)
-
-    def why_empty(self) -> str:
-        """For a table with no values: what is wrong with its first cell."""
-        grid, point = self._grid(marks=False), next(iter(self.down))
-        try:
-            grid.value(point, grid.series[0]).rounded(1)
-        except DomainError as error:
-            return f"every cell is undefined; {grid.place(point, grid.series[0])}: {error}"
-        return "the first cell has a value"
+        return data_frame(self, self.held_rows, convert)
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")
@@ -189,7 +190,7 @@ class Table:
         return f"<table of {', '.join(self.formulas)}: {self.height:,} rows>"
 
     def _repr_html_(self) -> str | None:
-        is_short = self.height * len(self.precisions) <= 10_000
+        is_short = self.height * len(self.precisions) <= _MOST_CELLS_DISPLAYED
         return self.render("html") if is_short else None
 
     @property
@@ -198,54 +199,41 @@ class Table:
         return self.height * sum(r.digits or r.decimals or 0 for r in roundings)
 
     def _lines(self, format: str, standalone: bool, is_held: bool = False) -> Iterator[str]:
-        from exactinduct.publish.command import rebuild_command
-
         style = formats.format_named(format)
         marks = self.marks and style.is_for_people
         rows = iter(self.held_rows(marks)) if is_held or style.is_aligned else self.rows(marks)
+        page = self._page(format, rows, standalone, style.is_typeset)
+        return (line + "\n" for line in style.write(page))
+
+    def _page(
+        self,
+        format: str,
+        rows: Iterator[list[str]],
+        standalone: bool = False,
+        is_typeset: bool = False,
+    ) -> Page:
         # An error in the first row comes before any output.
         first = next(rows)
         lone = self.formulas if len(self.expressions) == 1 else ()
-        yield from style.write(
-            Page(
-                variables=self.variables,
-                across=self.across.name if self.across and self.is_grid else "",
-                columns=self.columns,
-                rows=chain([first], rows),
-                height=self.height,
-                subject=", ".join([*lone, *self.assignments]),
-                caption=self.caption,
-                label=self.label,
-                command=rebuild_command(self, format, standalone),
-                is_standalone=standalone,
-            )
+        if is_typeset:
+            lone = tuple(map(notation, self.expressions, lone))
+        return Page(
+            variables=[Heading(name, symbol(name)) for name in self.variables],
+            across=self.across[0].name if self.is_grid else "",
+            columns=column_headings(self, is_typeset),
+            rows=chain([first], rows),
+            height=self.height,
+            subject=", ".join([*lone, *self.assignments]),
+            caption=self.caption,
+            label=self.label,
+            command=rebuild_command(self, format, standalone),
+            is_standalone=standalone,
+            width=self.width,
         )
-
-    def _grid(self, marks: bool) -> Grid:
-        points: list[Point | None] = [*self.across] if self.across else [None]
-        pairs = ((expression, point) for point in points for expression in self.expressions)
-        series = [
-            Series(expression, self.precisions[index % len(self.precisions)], point)
-            for index, (expression, point) in enumerate(pairs)
-        ]
-        across = self.across.name if self.across else None
-        return Grid(self.down.name, across, series, self.bindings, marks)
-
-    def _checked(self, grid: Grid) -> Iterator[tuple[Point, list[str]]]:
-        """The rows, and a warning if no cell has a value."""
-        total, is_empty = self.down.size, True
-        for done, row in enumerate(computed_rows(grid, self.down, self.executor, self.ahead), 1):
-            if self.progress:
-                self.progress(done, total)
-            is_empty = is_empty and not any(row[1])
-            yield row
-        if is_empty:
-            self._check_definable()
-            warnings.warn(self.why_empty(), stacklevel=2)
 
     def _check_definable(self) -> None:
         """An expression that fails whatever the axes hold is a mistake, not a blank table."""
-        for expression in self.expressions:
+        for expression in chain.from_iterable(map(ends_of, self.expressions)):
             try:
                 evaluate(expression, self.bindings)
             except DomainError:

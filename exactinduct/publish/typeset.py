@@ -1,138 +1,176 @@
 """Tables in LaTeX, which needs only booktabs and longtable, and in Typst."""
 
+import re
+import warnings
 from collections.abc import Callable, Iterator
 
-from exactinduct.publish.page import LONGEST_FLOAT, Page, number_parts
-from exactinduct.readers.latex import GREEK
-
-_MATHEMATICAL = {
-    "∞": "infty",
-    "≤": "le",
-    "≥": "ge",
-    "≠": "ne",
-    "≈": "approx",
-    "±": "pm",
-    "×": "times",
-    "∈": "in",
-    "→": "to",
-    "∑": "sum",
-    "√": "surd",
-}
-_LATEX_ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {sign: "{" + sign + "}" for sign in "[]*`"}
-    | {sign: rf"$\{name}$" for sign, name in (GREEK | _MATHEMATICAL).items()}
-    | {sign: f"${sign}$" for sign in "<>|"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"−": "$-$", '"': "''"}
-)
+from exactinduct.language.latex import beyond_pdflatex, number_to_latex
+from exactinduct.language.prose import Glyphs, printed, prose_to_latex
+from exactinduct.publish.page import Heading, Page, number_parts, shown_row, spans
+from exactinduct.publish.panels import Panel, is_long, panels_of
 
 
 def latex_lines(page: Page) -> Iterator[str]:
-    is_long = page.height > LONGEST_FLOAT
+    panels = panels_of(page)
+    is_breakable = is_long(page, panels)
+    caption = (
+        rf"\caption{{{prose_to_latex(page.caption or page.subject)}}}"
+        if page.caption or page.label
+        else ""
+    )
+    caption += rf"\label{{{page.anchor}}}" * bool(page.label)
     if page.command:
         yield f"% {page.command}"
     if page.is_standalone:
         yield "\\documentclass{article}\n\\usepackage{booktabs,longtable}\n\\begin{document}"
     else:
-        yield r"% Needs \usepackage{booktabs" + ",longtable" * is_long + "}"
-    columns = "r" * (len(page.variables) + len(page.columns))
-    caption = rf"\caption{{{_latex_words(page.caption or page.subject)}}}"
-    caption += rf"\label{{{page.anchor}}}" * bool(page.label)
-    has_caption, header = bool(page.caption or page.label), "\n".join(_latex_header(page))
-    rows = ((" & ".join(_cells(page, row, _latex_cell)) + r" \\") for row in page.rows)
-    if is_long:
-        yield rf"\begin{{longtable}}{{{columns}}}"
-        if has_caption:
-            yield f"{caption} \\\\\n{header}\n\\endfirsthead"
-        yield f"{header}\n\\endhead\n\\bottomrule\n\\endfoot"
-        yield from rows
-        yield r"\end{longtable}"
-    else:
-        if has_caption:
-            yield f"\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip"
-        yield f"\\begin{{tabular}}{{{columns}}}\n{header}"
-        yield from rows
-        yield "\\bottomrule\n\\end{tabular}" + "\n\\end{table}" * has_caption
+        yield r"% Needs \usepackage{booktabs" + ",longtable" * is_breakable + "}"
+    foreign: dict[str, None] = {}
+    for line in (_longtables if is_breakable else _tabulars)(panels, len(page.variables), caption):
+        foreign |= dict.fromkeys("" if line.isascii() else beyond_pdflatex(line))
+        yield line
+    if foreign:
+        need = f"LuaLaTeX or XeLaTeX, and a font that has {''.join(foreign)[:20]}"
+        warnings.warn(f"the table needs {need}", stacklevel=2)
+        yield f"% Needs {need}"
     if page.is_standalone:
         yield r"\end{document}"
 
 
-def _latex_header(page: Page) -> Iterator[str]:
-    yield r"\toprule"
-    if page.across:
-        count = len(page.columns)
-        yield rf" & \multicolumn{{{count}}}{{c}}{{{_latex_variable(page.across)}}} \\"
-        yield rf"\cmidrule(l){{2-{count + 1}}}"
-    headings = [_latex_cell(x, True) if page.across else _latex_words(x) for x in page.columns]
-    yield " & ".join([*map(_latex_variable, page.variables), *headings]) + r" \\"
-    yield r"\midrule"
+def _tabulars(panels: list[Panel], keys: int, caption: str) -> Iterator[str]:
+    if caption:
+        yield f"\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip"
+    for number, panel in enumerate(panels):
+        if number:
+            yield r"\par\bigskip"
+        yield f"\\begin{{tabular}}{{{'r' * len(panel.headings)}}}\n{_latex_header(panel, keys)}"
+        yield from _latex_rows(panel, keys)
+        yield "\\bottomrule\n\\end{tabular}"
+    if caption:
+        yield r"\end{table}"
 
 
-def _latex_words(words: str) -> str:
-    escaped = "".join(filter(str.isprintable, words)).translate(_LATEX_ESCAPES)
-    return escaped.replace("--", "-{}-").replace("--", "-{}-")
+def _longtables(panels: list[Panel], keys: int, caption: str) -> Iterator[str]:
+    """Each longtable takes a number, which one without a caption gives back."""
+    for panel in panels:
+        header = _latex_header(panel, keys)
+        yield rf"\begin{{longtable}}{{{'r' * len(panel.headings)}}}"
+        if caption:
+            yield f"{caption} \\\\\n{header}\n\\endfirsthead"
+        yield f"{header}\n\\endhead\n\\bottomrule\n\\endfoot"
+        yield from _latex_rows(panel, keys)
+        yield r"\end{longtable}" + r"\addtocounter{table}{-1}" * (not caption)
+        caption = ""
 
 
-def _latex_variable(name: str) -> str:
-    return f"${name}$" if len(name) == 1 and name.isascii() else _latex_words(name)
+def _latex_rows(panel: Panel, keys: int) -> Iterator[str]:
+    return (" & ".join(shown_row(row, keys, _latex_cell)) + r" \\" for row in panel.rows)
+
+
+def _latex_header(panel: Panel, keys: int) -> str:
+    lines, end, spanners, rules = [r"\toprule"], keys, [""] * keys, []
+    for group, count in spans(panel.headings[keys:]):
+        spanners.append(rf"\multicolumn{{{count}}}{{c}}{{{prose_to_latex(group)}}}")
+        rules.append(rf"\cmidrule(l){{{end + 1}-{(end := end + count)}}}")
+    if rules:
+        lines += [" & ".join(spanners) + r" \\", " ".join(rules)]
+    headings = [
+        rf"\parbox[b]{{{wrap / 10}em}}{{\raggedleft {text}\strut}}" if wrap else text
+        for text, wrap in zip(
+            _headings(panel, _latex_cell, prose_to_latex), panel.wraps, strict=True
+        )
+    ]
+    return "\n".join([*lines, " & ".join(headings) + r" \\", r"\midrule"])
 
 
 def _latex_cell(cell: str, is_point: bool) -> str:
     parts = number_parts(cell, is_point)
     if parts is None:
-        return r"$\infty$" if cell == "inf" else _latex_words(cell)
-    if parts.digits == cell:
-        return cell
-    power = r" \times " * bool(parts.digits) + f"10^{{{parts.exponent}}}"
-    relation = parts.relation and parts.relation + " "
-    return f"${relation}{parts.sign}{parts.digits}{power * bool(parts.exponent)}$"
+        return r"$\infty$" if cell == "inf" else prose_to_latex(cell)
+    number = number_to_latex(parts.number, is_stacked=False)
+    return (
+        number if parts.digits == cell else f"${parts.relation and parts.relation + ' '}{number}$"
+    )
+
+
+def _headings(
+    panel: Panel, show: Callable[[str, bool], str], words: Callable[[str], str]
+) -> list[str]:
+    def heading(given: Heading) -> str:
+        return show(given.typeset, True) if given.is_point else words(given.typeset)
+
+    return [*map(heading, panel.headings)]
 
 
 def typst_lines(page: Page) -> Iterator[str]:
+    panels = panels_of(page)
     if page.command:
         yield f"// {page.command}"
-    if page.height > LONGEST_FLOAT:
+    if is_long(page, panels):
         yield "#show figure.where(kind: table): set block(breakable: true)"
-    yield "#figure(\n  table("
-    yield f"    columns: {len(page.variables) + len(page.columns)}, align: right, stroke: none,"
-    yield "    inset: (x: 0.6em, y: 0.35em),\n    table.header(\n      table.hline(stroke: 0.08em),"
-    if page.across:
-        spanner = f"colspan: {len(page.columns)}, align: center, {_typst_variable(page.across)}"
-        yield f'      "", table.cell({spanner}),\n      table.hline(start: 1, stroke: 0.03em),'
-    headings = [_typst_cell(x, True) if page.across else _typst_words(x) for x in page.columns]
-    yield f"      {', '.join([*map(_typst_variable, page.variables), *headings])},"
-    yield "      table.hline(stroke: 0.05em),\n    ),"
-    for row in page.rows:
-        yield f"    {', '.join(_cells(page, row, _typst_cell))},"
-    yield "    table.hline(stroke: 0.08em),\n  ),"
+    yield "#figure(" + " kind: table, stack(spacing: 1.5em," * bool(panels[1:])
+    for panel in panels:
+        yield from _typst_table(panel, len(page.variables))
+    if panels[1:]:
+        yield "  ),"
     if page.caption:
         yield f"  caption: figure.caption(position: top, {_typst_words(page.caption)}),"
     elif not page.label:
         yield "  numbering: none,"
-    yield ")" + f" #label({_typst_words(page.anchor)})" * bool(page.label)
+    yield ")" + f" #label({_string(page.anchor)})" * bool(page.label)
 
 
-def _typst_words(words: str) -> str:
-    """A string, in which nothing is markup."""
-    words = "".join(filter(str.isprintable, words))
+def _typst_table(panel: Panel, keys: int) -> Iterator[str]:
+    yield f"  table(\n    columns: {len(panel.headings)}, align: right, stroke: none,"
+    yield "    inset: (x: 0.6em, y: 0.35em),\n    table.header(\n      table.hline(stroke: 0.08em),"
+    if groups := spans(panel.headings[keys:]):
+        cells = (f"table.cell(colspan: {n}, align: center, {_typst_words(g)})" for g, n in groups)
+        yield "      " + ", ".join([*['""'] * keys, *cells]) + ","
+        yield f"      table.hline(start: {keys}, stroke: 0.03em),"
+    yield f"      {', '.join(_headings(panel, _typst_cell, _typst_words))},"
+    yield "      table.hline(stroke: 0.05em),\n    ),"
+    for row in panel.rows:
+        cells = (_typst_cell(cell, column < keys) for column, cell in enumerate(row))
+        yield f"    {', '.join(cells)},"
+    yield "    table.hline(stroke: 0.08em),\n  ),"
+
+
+def _string(words: str) -> str:
+    """In a string, nothing is markup."""
     return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _typst_variable(name: str) -> str:
-    return f"${name}$" if len(name) == 1 else _typst_words(name)
+def _typst_words(text: str) -> str:
+    content = printed(text, lambda words: "#" + _string(words), lambda x: f"${_typst_formula(x)}$")
+    is_one_piece = re.fullmatch(r'#"(?:[^"\\]|\\.)*+"|\$[^$]*\$', content)
+    return content.removeprefix("#") if is_one_piece else f"[{content}]"
+
+
+def _typst_formula(glyphs: Glyphs) -> str:
+    """Letters stand apart, since two together would name a function."""
+    formula, before = "", ""
+    for kind, text, parts in glyphs:
+        inner = ", ".join(map(_typst_formula, parts))
+        is_joined = kind in ("_", "^") or (before + text).replace(".", "").isdigit()
+        if parts:
+            piece = f"{'macron' if kind == 'bar' else kind}({inner})"
+        else:
+            piece = (
+                f"op({_string(text)})" if kind == "word" else "\\" * (text in "()[]{},;/%") + text
+            )
+        formula += piece if is_joined or not formula else " " + piece
+        before = text or kind
+    return formula
 
 
 def _typst_cell(cell: str, is_point: bool) -> str:
+    if cell.startswith("[") and not is_point:
+        return _string(cell.replace("-", "−").replace("E−", "E-"))
     parts = number_parts(cell, is_point)
     if parts is None:
         return "$oo$" if cell == "inf" else _typst_words(cell)
     number = parts.sign.replace("-", "−") + parts.digits
     if not parts.exponent:
-        return _typst_words(f"{parts.relation} {number}".lstrip())
-    power = _typst_words(parts.exponent.replace("-", "−"))
+        return _string(f"{parts.relation} {number}".lstrip())
+    power = _string(parts.exponent.replace("-", "−"))
     return f"[{number}{' × ' * bool(number)}10#super({power})]"
-
-
-def _cells(page: Page, row: list[str], show: Callable[[str, bool], str]) -> list[str]:
-    return [show(cell, column < len(page.variables)) for column, cell in enumerate(row)]

@@ -19,7 +19,8 @@ def test_csv_is_a_bare_grid(cli):
     words = "--rows", "n=1,5", "--cols", "N=2,1e3,inf", "--format", "csv"
     result = cli("table", "law(uniform, n, N)", *words, "--exact")
     assert result.out == "n\\N,2,1000,inf\n1,2/3,2/1001,0\n5,,6/1001,0\n"
-    assert (result.status, result.err) == (0, "")
+    assert result.status == 0
+    assert "1 of 6 cells is undefined and blank; at n = 5, N = 2: n = 5 exceeds" in result.err
 
 
 def test_places_and_directions_by_column(cli):

@@ -15,7 +15,7 @@ from exactinduct.publish.axis import read_axis
         ("n=10..20 step 5,3..1:-1", "10 15 20 3 2 1"),
         ("n=1e2..10^4:x10,inf", "100 1000 10000 inf"),
         ("n=1..1e-2:*0.1", "1 0.1 0.01"),
-        ("q=0.9..0.99:0.03,1/3,95%", "0.9 0.93 0.96 0.99 1/3 0.95"),
+        ("q=0.9..0.99:0.03,1/3,95%", "0.9 0.93 0.96 0.99 1/3 95%"),
         ("P=uniform,beta(1,2)", "uniform beta(1,2)"),
         ("n=M-1..M", "6 7"),
         ({"n": range(10, 0, -4)}, "10 6 2"),
@@ -54,7 +54,7 @@ def test_a_range_is_not_written_out():
         ("q=0.1..0.9", "needs a step"),
         ("n=1..10:x1.0000001", "digits"),
         ("P=unifrom", "did you mean uniform"),
-        ({"q": [0.5]}, "not exact"),
+        ({"q": [0.1 + 0.2]}, "not exact"),
         ({"n": range(0)}, "no points"),
     ],
 )

@@ -19,7 +19,7 @@ def test_curves_hold_the_values_with_gaps_where_undefined():
     small, large = heights(figure)
     assert small[:3] == [1 / 3, 2 / 3, 1] and isnan(small[3])
     assert large == [1 / 8, 2 / 8, 3 / 8, 4 / 8]
-    assert [text.get_text() for text in figure.axes[0].get_legend().texts] == ["$N$ = 2", "$N$ = 7"]
+    assert [text.get_text() for text in figure.axes[0].get_legend().texts] == ["$N = 2$", "$N = 7$"]
 
 
 def test_prior_against_posterior():

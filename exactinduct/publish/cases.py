@@ -1,0 +1,113 @@
+"""Rows that are listed case by case, each with values for several variables."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.language.layout import visible
+from exactinduct.publish.axis import Axis, Point, point_of, read_axis, read_point, split_list
+from exactinduct.publish.settings import is_file_name
+
+_USAGE = "write cases as (n,N)=(10,100),(20,500)"
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """A column that no expression uses holds words, whose points have no value.
+
+    `text` is how the command takes them, or empty if it cannot.
+    """
+
+    names: tuple[str, ...]
+    rows: tuple[tuple[Point, ...], ...]
+    text: str
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    def cases(self) -> Iterator[tuple[Point, ...]]:
+        return iter(self.rows)
+
+
+def read_rows(
+    source: Any, bindings: Mapping[str, Any], used: Collection[str], folder: Path = Path()
+) -> Axis | Cases:
+    """An axis, or cases: as text, a file, a DataFrame, or a list of mappings."""
+    if isinstance(source, Axis | Cases):
+        return source
+    if isinstance(source, PathLike) or (isinstance(source, str) and is_file_name(source)):
+        return _from_file(folder, str(source), bindings, used)
+    if isinstance(source, str) and source.lstrip().startswith("("):
+        names, *rows = map(
+            _members, [source.partition("=")[0], *split_list(source.partition("=")[2])]
+        )
+        return _listed(names, rows, bindings, used)
+    if hasattr(source, "columns"):
+        source = (source.reset_index() if any(source.index.names) else source).to_dict("records")
+    if isinstance(source, list | tuple) and source and all(isinstance(x, Mapping) for x in source):
+        if any(case.keys() != source[0].keys() for case in source):
+            raise InputError("every case must give the same variables")
+        rows = [[case[name] for name in source[0]] for case in source]
+        return _listed([*map(str, source[0])], rows, bindings, used)
+    return read_axis(source, bindings)
+
+
+def _members(text: str) -> list[Any]:
+    text = text.strip()
+    if not (text.startswith("(") and text.endswith(")")):
+        raise InputError(f"{brief(text)!r} is not in brackets; {_USAGE}")
+    return [member.strip() for member in split_list(text[1:-1])]
+
+
+def _listed(
+    names: list[str],
+    rows: Sequence[Sequence[Any]],
+    bindings: Mapping[str, Any],
+    used: Collection[str],
+) -> Cases:
+    if len(rows) * len(names) > limits.HELD_TABLE_CELLS:
+        raise LimitError(f"the cases hold more than {limits.HELD_TABLE_CELLS:,} values")
+    if any(len(row) != len(names) for row in rows):
+        raise InputError(f"each case needs {len(names)} values, for {', '.join(names)}")
+    points = tuple(
+        tuple(_point(item, bindings, name in used) for name, item in zip(names, row, strict=True))
+        for row in rows
+    )
+    labels = [names, *([point.label for point in row] for row in points)]
+    spelled = [f"({','.join(row)})" for row in labels]
+    text = f"{spelled[0]}={','.join(spelled[1:])}"
+    reads_back = "=" not in spelled[0] and split_list(",".join(spelled)) == spelled
+    return Cases(
+        tuple(names), points, text if reads_back and [*map(_members, spelled)] == labels else ""
+    )
+
+
+def _from_file(
+    folder: Path, name: str, bindings: Mapping[str, Any], used: Collection[str]
+) -> Cases:
+    from exactinduct.readers.sheet import read_sheet
+
+    sheet = read_sheet(folder / name)
+    header, *rows = sheet.rows
+    if not rows or not all(header.cells):
+        raise InputError(f"{name} needs a heading for each column, and a row for each case")
+    points = []
+    for row in rows:
+        sheet.check_width(row, [True] * len(header.cells))
+        case = []
+        for column, heading in enumerate(header.cells):
+            with sheet.at(row, column):
+                case.append(_point(row.cell(column), bindings, heading in used))
+        points.append(tuple(case))
+    return Cases(tuple(header.cells), tuple(points), name)
+
+
+def _point(item: Any, bindings: Mapping[str, Any], is_used: bool) -> Point:
+    if not is_used:
+        return Point(visible(str(item)).strip(), None)
+    return read_point(item, bindings) if isinstance(item, str) else point_of(item)

@@ -1,0 +1,144 @@
+"""What a table tabulates, and how its rows and columns are arranged."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any, NamedTuple
+
+from exactinduct.language import tree
+from exactinduct.language.text import to_text
+from exactinduct.numeric.rounding import Rounding
+from exactinduct.publish.axis import Axis, Point
+from exactinduct.publish.cases import Cases
+
+# The direction that rounds an interval's lower end down, and its upper end up.
+OUTWARD = "outward"
+
+
+class Precision(NamedTuple):
+    """No `rounding` means exact."""
+
+    rounding: Rounding | None
+    keeps_whole_numbers: bool = False
+
+
+class Series(NamedTuple):
+    """One expression down the table, where the variables that run across have this `setting`."""
+
+    expression: tree.Expression
+    precision: Precision
+    setting: tuple[tuple[str, Point], ...]
+
+
+class Column(NamedTuple):
+    """It shows the expression with this `number`: one series, or the two ends of an interval."""
+
+    number: int
+    series: tuple[Series, ...]
+
+
+class Entry(NamedTuple):
+    """One printed number: what it is the value of, and where."""
+
+    formula: str
+    expression: tree.Expression
+    setting: dict[str, Point]
+    precision: Precision
+
+
+def ends_of(expression: tree.Expression) -> tuple[tree.Expression, ...]:
+    """A list of two is an interval."""
+    is_interval = isinstance(expression, tree.Items) and len(expression.items) == 2
+    return tree.children(expression) if is_interval else (expression,)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Design:
+    """Each point of the axes `across` has a column for each expression.
+
+    If it `is_listed`, each such point has a row instead. `precisions` and `directions` have an
+    entry for each printed column. `width` is that of the page, in points.
+    """
+
+    expressions: tuple[tree.Expression, ...]
+    formulas: tuple[str, ...]
+    headings: tuple[str, ...]
+    down: Axis | Cases
+    across: tuple[Axis, ...]
+    is_listed: bool
+    bindings: Mapping[str, Any]
+    precisions: tuple[Precision, ...]
+    directions: tuple[str, ...]
+    assignments: tuple[str, ...]
+    caption: str
+    label: str
+    marks: bool
+    width: float
+
+    @property
+    def is_grid(self) -> bool:
+        """One expression, under the points of one axis."""
+        return len(self.across) == 1 == len(self.expressions)
+
+    @property
+    def height(self) -> int:
+        return self.down.size * (self.across[0].size if self.is_listed else 1)
+
+    @property
+    def variables(self) -> list[str]:
+        """The names of the columns that say where a row stands."""
+        return [*self.down.names, *(axis.name for axis in self.across if self.is_listed)]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Those of one point of the axis down. A listed table prints them in several rows."""
+        names, columns = [axis.name for axis in self.across], list[Column]()
+        for points, (number, expression) in product(
+            product(*self.across), enumerate(self.expressions)
+        ):
+            place, ends = len(columns) % len(self.precisions), ends_of(expression)
+            rounding, keeps = self.precisions[place]
+            ways = (
+                ("down", "up")
+                if self.directions[place] == OUTWARD
+                else self.directions[place : place + 1] * len(ends)
+            )
+            setting = tuple(zip(names, points, strict=True))
+            series = (
+                Series(
+                    end,
+                    Precision(
+                        rounding and Rounding(rounding.digits, rounding.decimals, way), keeps
+                    ),
+                    setting,
+                )
+                for end, way in zip(ends, ways, strict=True)
+            )
+            columns.append(Column(number, tuple(series)))
+        return columns
+
+    def printed_rows(self, case: tuple[Point, ...]) -> Iterator[tuple[list[Point], slice]]:
+        """The stub of each row that one case fills, and which of `columns` stand in it."""
+        count = len(self.precisions)
+        for start in range(0, len(self.columns), count):
+            listed = self.columns[start].series[0].setting if self.is_listed else ()
+            yield [*case, *(point for _, point in listed)], slice(start, start + count)
+
+    def entries(self) -> Iterator[tuple[list[Point], list[list[Entry]]]]:
+        """Each row's stub, and for each of its cells one entry, or two for an interval."""
+        for case in self.down.cases():
+            given = {
+                name: point
+                for name, point in zip(self.down.names, case, strict=True)
+                if point.value is not None
+            }
+            for stub, shown in self.printed_rows(case):
+                yield stub, [self._entries(column, given) for column in self.columns[shown]]
+
+    def _entries(self, column: Column, given: dict[str, Point]) -> list[Entry]:
+        formula = "" if column.series[1:] else self.formulas[column.number]
+        return [
+            Entry(formula or to_text(expression), expression, given | dict(setting), precision)
+            for expression, precision, setting in column.series
+        ]

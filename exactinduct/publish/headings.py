@@ -1,0 +1,123 @@
+"""The headings of a table's columns, and the statistical notation that is their default."""
+
+import re
+
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.latex import number_to_latex, to_latex
+from exactinduct.language.prose import is_printable
+from exactinduct.language.text import to_text
+from exactinduct.publish.axis import Point, spelling
+from exactinduct.publish.design import Design, ends_of
+from exactinduct.publish.page import Heading, number_parts
+
+# Each <name> is an argument. The arguments that are not named follow the bar, at #.
+_NOTATION = {
+    "hypergeom": r"$\Pr(<r:r> \mid #)$",
+    "hypergeom_cdf": r"$\Pr(\text{at most } <r> \mid #)$",
+    "prior": r"$\Pr_{<P>}(<R:R> \mid #)$",
+    "predictive": r"$\Pr_{<P>}(<r:r> \mid #)$",
+    "posterior": r"$\Pr_{<P>}(<R:R> \mid #)$",
+    "succession": r"$\Pr_{<P>}(\text{next} \mid #)$",
+    "law": r"$\Pr_{<P>}(\text{all} \mid #)$",
+    "mean": r"$\mathrm{E}_{<P>}(@ \mid #)$",
+    "variance": r"$\mathrm{Var}_{<P>}(@ \mid #)$",
+    "mode": r"$\mathrm{mode}_{<P>}(@ \mid #)$",
+    "cdf": r"$\Pr_{<P>}(\text{at most } <R> \mid #)$",
+    "probability": r"$\Pr_{<P>}(<lo> \le @ \le <hi> \mid #)$",
+    "quantile": r"$<q>$ quantile of $(@ \mid #)_{<P>}$",
+    "interval_lo": r"lower $<level>$ limit of $(@ \mid #)_{<P>}$",
+    "interval_hi": r"upper $<level>$ limit of $(@ \mid #)_{<P>}$",
+    "[interval_lo, interval_hi]": r"$<level>$ interval of $(@ \mid #)_{<P>}$",
+    "[shortest_lo, shortest_hi]": r"shortest $<level>$ interval of $(@ \mid #)_{<P>}$",
+}
+
+
+def column_headings(design: Design, is_typeset: bool) -> list[Heading]:
+    """Under an axis, the last of its settings or else the expression heads the column."""
+    names = [_expression(design, number, is_typeset) for number in range(len(design.expressions))]
+    if design.is_listed or not design.across:
+        return names
+    headings = []
+    for column in design.columns:
+        setting = column.series[0].setting
+        if design.is_grid:
+            ((name, point),) = setting
+            headings.append(Heading(point.label, point.label, symbol(name), is_point=True))
+            continue
+        plain = [f"{name} = {point.label}" for name, point in setting]
+        typeset = [equation(name, point) for name, point in setting]
+        if names[1:]:
+            plain.insert(0, names[column.number].plain)
+            typeset.append(names[column.number].typeset)
+        headings.append(Heading(", ".join(plain), typeset[-1], ", ".join(typeset[:-1])))
+    return headings
+
+
+def symbol(name: str) -> str:
+    """A variable as a letter of mathematics if it is one, or else as the word that it is."""
+    latex = to_latex(tree.Variable(name)) if name.isidentifier() else r"\math"
+    return name if r"\math" in latex else f"${latex}$"
+
+
+def equation(name: str, point: Point) -> str:
+    parts = number_parts(point.label, is_point=True)
+    if not parts and point.label != "inf":
+        return f"{symbol(name)} = {point.label}"
+    number = number_to_latex(parts.number if parts else point.label, is_stacked=False)
+    letter = symbol(name)
+    return f"{letter[:-1]} = {number}$" if letter != name else f"{name} = ${number}$"
+
+
+def notation(expression: tree.Expression, formula: str) -> str:
+    r"""As a statistician would write it, or else as it was given.
+
+    >>> from exactinduct.language.parser import parse
+    >>> print(notation(parse("law(uniform, n, 20)"), ""))
+    $\Pr_{\mathrm{uniform}}(\text{all} \mid n, N = 20)$
+    """
+    if not any(isinstance(node, tree.Call | tree.Binder) for node in tree.walk(expression)):
+        return formula
+    written = _query(expression) or f"${to_latex(expression)}$"
+    return written if all(map(is_printable, written.split("$")[1::2])) else formula
+
+
+def _expression(design: Design, number: int, is_typeset: bool) -> Heading:
+    if design.headings:
+        return Heading(design.headings[number], design.headings[number])
+    formula = design.formulas[number]
+    typeset = notation(design.expressions[number], formula) if is_typeset else formula
+    return Heading(formula if design.formulas[1:] else "value", typeset)
+
+
+def _query(expression: tree.Expression) -> str:
+    calls = [end for end in ends_of(expression) if isinstance(end, tree.Call)]
+    if len(calls) != len(ends_of(expression)) or calls[0].arguments != calls[-1].arguments:
+        return ""
+    call, signature = calls[0], vocabulary.signature_of(calls[0], vocabulary.QUERIES)
+    template = _NOTATION.get(
+        f"[{call.function}, {calls[-1].function}]" if calls[1:] else call.function
+    )
+    if not template or not signature or "N" not in signature.parameters:
+        return ""
+    given = dict(zip(signature.parameters, call.arguments, strict=False))
+    template = template.replace("@", r"\theta" if given["N"] == tree.INFINITY else "R")
+
+    def named(place: re.Match[str]) -> str:
+        argument = given.pop(place[1])
+        return _given(place[1], argument) if place[2] else _argument(argument, place[1] == "level")
+
+    template = re.sub(r"<(\w+)(:\w)?>", named, template)
+    return template.replace("#", ", ".join(map(_given, given, given.values())))
+
+
+def _given(name: str, argument: tree.Expression) -> str:
+    letter = to_latex(tree.Variable(name))
+    return letter if to_text(argument) == name else f"{letter} = {_argument(argument)}"
+
+
+def _argument(argument: tree.Expression, is_percentage: bool = False) -> str:
+    if not isinstance(argument, tree.Number):
+        return to_latex(argument).replace(r"\_", "\\ ")
+    text = spelling(argument.value * 100) + "%" if is_percentage else spelling(argument.value)
+    parts = number_parts(text, is_point=True)
+    return number_to_latex(parts.number if parts else text, is_stacked=False)
