@@ -11,17 +11,24 @@ from .errors import (
 from .evaluation.evaluate import evaluate as evaluate, read_prior as read_prior
 from .language.notation import from_latex as from_latex
 from .models.binary.approximations import (
+    Approximation as Approximation,
     limit_law as limit_law,
     root_law as root_law,
     stirling_law as stirling_law,
     stirling_prior as stirling_prior,
+)
+from .models.binary.comparison import exceeds as exceeds
+from .models.binary.frequentist import (
+    classical_hi as classical_hi,
+    classical_lo as classical_lo,
+    coverage as coverage,
 )
 from .models.binary.planning import (
     Plan as Plan,
     classical_plan as classical_plan,
     classical_sample_size as classical_sample_size,
 )
-from .models.binary.posterior import Posterior as Posterior
+from .models.binary.posterior import Posterior as Posterior, Theta as Theta, after as after
 from .models.binary.prior import Prior as Prior
 from .models.binary.priors import (
     beta as beta,
@@ -42,6 +49,8 @@ from .models.binary.priors import (
 )
 from .models.binary.sampling import hypergeom as hypergeom, hypergeom_cdf as hypergeom_cdf
 from .models.categories.dirichlet import Categories as Categories, dirichlet as dirichlet
+from .models.distributions.distribution import Distribution as Distribution, Interval as Interval
+from .models.distributions.total import total as total
 from .numeric.rational import Rational as Rational
 from .prover.api import prove as prove
 from .prover.claims_file import prove_file as prove_file

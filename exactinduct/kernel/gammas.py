@@ -42,7 +42,11 @@ def reduce_gamma(scope: Knowledge, head: str, x: Term) -> Term:
     above = prod(top - step * bottom for step in range(min(count, 0) + 1, max(count, 0) + 1))
     rising = number(Fraction(above, bottom ** abs(count)))
     scale = power(rising, ONE if (count >= 0) == (head == "gamma") else MINUS_ONE)
-    return scale if bottom == 1 else scale * Apply(head, x - count)
+    return (
+        scale
+        if bottom == 1
+        else scale * Apply("gamma", x - count) ** (1 if head == "gamma" else -1)
+    )
 
 
 def reduce_binomial(scope: Knowledge, x: Term, k: Term) -> Term:

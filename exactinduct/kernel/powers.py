@@ -75,13 +75,6 @@ def reduce_log(scope: Knowledge, x: Term) -> Term:
     return add(*(c * _simple_log(scope, piece) for piece, c in pieces))
 
 
-def multiplied_out(scope: Knowledge, term: Term) -> Term:
-    """An equal sum of monomials, in a fixed order."""
-    pairs = monomials(scope, term).items()
-    products = [multiply(number(c), *(f**count for f, count in own)) for own, c in pairs]
-    return add(*sorted(products, key=order))
-
-
 def _simple_log(scope: Knowledge, piece: Term) -> Term:
     """log(gamma(x)) = log(x - 1) + log(gamma(x - 1)), so that nearby ones share an atom."""
     if piece.head in ("gamma", "rgamma") and isinstance(x := piece.arguments[0], Linear):

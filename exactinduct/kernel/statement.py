@@ -9,17 +9,19 @@ from exactinduct.errors import InputError, LimitError
 from exactinduct.kernel.definitions import Definition, Expander, Obligation
 from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
-from exactinduct.kernel.signs import NONZERO, NULL, RELATIONS
+from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL, RELATIONS
 from exactinduct.kernel.syntax import over, to_term
 from exactinduct.kernel.terms import (
     HALF,
     MINUS_ONE,
+    ZERO,
     Binder,
     Linear,
     Term,
     operands,
     power,
     substitute,
+    variable,
 )
 from exactinduct.kernel.work import Budget, RejectedError
 from exactinduct.language import sorts, tree, vocabulary
@@ -182,8 +184,15 @@ def _guards(obligation: Obligation) -> list[Term]:
 
 
 def _require_guard(scope: Scope, guard: Term) -> None:
-    """Under a binder, a guard must be defined at each index. Nothing need converge."""
-    if isinstance(guard, Binder):
+    """Under a binder, a guard must be defined at each index. Nothing need converge.
+
+    Under a limit, it is enough that it is defined once the index has passed 0 and each variable.
+    """
+    if isinstance(guard, Binder) and not guard.bounds:
+        name, sort = scope.fresh(guard.hint), INTEGER if guard.head == "Limit" else REAL
+        passed = ((variable(name) - x, NONNEGATIVE) for x in (ZERO, *map(variable, scope.sorts)))
+        _require_guard(scope.with_variable(name, sort, *passed), guard.at(variable(name)))
+    elif isinstance(guard, Binder):
         scope.require_pointwise(guard, _require_guard)
     else:
         scope.require_defined(guard)

@@ -10,6 +10,7 @@ from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
 from exactinduct.kernel.terms import ONE, ZERO, Sum, subterms, sums_in
+from exactinduct.prover.analysis import strategy as analysis
 from exactinduct.prover.core.polynomials import (
     algebra_of,
     atoms_in,
@@ -20,7 +21,7 @@ from exactinduct.prover.core.polynomials import (
     unsettled,
 )
 from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
-from exactinduct.prover.core.shapes import heads, parts_of
+from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads, parts_of
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
 from exactinduct.prover.tactics.arguments import normalise_arguments, sign_bases
 from exactinduct.prover.tactics.cases import enumerate_up_to
@@ -115,6 +116,10 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     yield partial(enumerate_up_to, _MANY_CASES if len(proof.term.free) == 1 else _FEW_CASES)
     if search.library:
         yield use_library
+    if present & INFINITE_BINDERS:
+        yield from analysis.tactics(search, proof)
+        if analysis.is_pending(proof):
+            return
     if "Product" in present:
         yield from (close_product, induct_on_product)
     if "Sum" in present:
@@ -131,8 +136,10 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield from (prepare, close_sum, bound_terms, complete_sum) if count else ()
         yield from (settle_signs, by_factors, past_threshold)
         yield from () if count else (square_roots, by_polynomial)
+        yield from analysis.early_tactics(search, proof)
         yield from (by_interval, descend, strengthen)
     elif not count:
+        yield from analysis.early_tactics(search, proof)
         yield from (settle, clear_denominator, generalise, induct)
     elif is_entangled(proof.term, proof.scope):
         yield from (prepare, close_sum, clear_denominator, induct, exchange)

@@ -30,6 +30,14 @@ _QUERIES = {
         "Sum(hypergeom(r, n, R, N)*prior(P, R, N), (R, r, N - n + r))",
         _DATA,
     ),
+    "predictive(P, r, n, N, se, sp)": (
+        "Sum(hypergeom(r, n, R, N, se, sp)*prior(P, R, N), (R, 0, N))",
+        _DATA,
+    ),
+    "law(P, n, N, se, sp)": (
+        "hypergeom(n, n, N, N, se, sp)*prior(P, N, N)/predictive(P, n, n, N, se, sp)",
+        "",
+    ),
     "posterior(P, R, r, n, N)": ("hypergeom(r, n, R, N)*prior(P, R, N)/predictive(P, r, n, N)", ""),
     "law(P, n, N)": ("posterior(P, N, n, n, N)", ""),
     "succession(P, r, n, N)": ("expected(P, (R - r)/(N - n), r, n, N)", "n < N"),

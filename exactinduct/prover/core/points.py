@@ -12,12 +12,13 @@ from exactinduct.kernel.terms import ZERO, Term, constant_of, subterms
 from exactinduct.kernel.work import Budget
 from exactinduct.prover.core.polynomials import algebra_of, expanded
 from exactinduct.prover.core.proof import Point, StuckError
-from exactinduct.prover.core.regions import at, inequalities, is_integral, samples
+from exactinduct.prover.core.regions import at, inequalities, samples
 from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.output.display import public_tree
 
 UNDEFINED = 2
 _WORK_AT_A_POINT = 200_000
+_BITS = 400
 
 
 def sign_at(term: Term, point: Point, deadline: float) -> int | None:
@@ -33,18 +34,20 @@ def sign_at(term: Term, point: Point, deadline: float) -> int | None:
             if len(signs := nowhere.plain_signs(reduced)) == 1:
                 return min(signs)
             from exactinduct.evaluation.evaluate import evaluate
+            from exactinduct.numeric.arithmetic.balls import Balls, Precision
+            from exactinduct.numeric.deadline import until
 
-            return evaluate(public_tree(reduced)).sign()
+            with Precision(_BITS), until(deadline):
+                ball = Balls(_BITS).value(evaluate(public_tree(reduced)).real_term)
+                return 1 if ball > 0 else -1 if ball < 0 else None
         return (value > 0) - (value < 0)
     return None
 
 
 def sampled_signs(term: Term, scope: Scope) -> Signs:
     """The signs that the term has at some points."""
-    on_walls = (
-        scope.given((face, NULL)) for face, _ in inequalities(scope) if is_integral(face, scope)
-    )
-    points = chain(samples(scope, (0, 1, 2, 3, 4, 6, 9, 14)), *(samples(s, (3,)) for s in on_walls))
+    faces = (scope.given((face, NULL)) for face, closed in inequalities(scope) if closed)
+    points = chain(samples(scope, (0, 1, 2, 3, 4, 6, 9, 14)), *(samples(s, (3,)) for s in faces))
     found = (sign_at(term, point, scope.budget.deadline) for point in points if meets(point, scope))
     return frozenset(sign for sign in found if sign is not None and sign != UNDEFINED)
 

@@ -14,7 +14,6 @@ from exactinduct.kernel.signs import NULL, Signs
 from exactinduct.kernel.terms import ZERO, Range, Rational, Sum, Term, binders_in, variable
 from exactinduct.kernel.work import Budget
 
-Step = Inference
 Point = dict[str, Rational]
 # A tactic makes progress on a proof, or gives None if it has nothing to offer.
 Tactic = Callable[["Search", "Proof"], "Proof | None"]

@@ -189,6 +189,3 @@ def _between(
     if high:
         return high[0] - step
     return step if sort == GENERIC or random.random() < 0.6 else -step
-
-
-walls, shadow = inequalities, project

@@ -123,7 +123,7 @@ def find_telescoper(
     if any(not _is_partial_sum(part, name, direction) for part in nested):
         return None
     summand = inner.reduced(multiply(*(part for part in operands(body, "*") if part not in nested)))
-    found = _relate(name, [back(summand, direction, count) for count in range(order + 1)], inner)
+    found = relate(name, [back(summand, direction, count) for count in range(order + 1)], inner)
     if not (found and nested):
         return found
     # Summation by parts: the inner sums are carried along, and what they gain is left over.
@@ -163,7 +163,7 @@ def _overhang(total: Sum, lower: Term, upper: Term) -> Term:
     return add(*parts)
 
 
-def _relate(name: str, summands: Sequence[Term], inner: Scope) -> Telescoper | None:
+def relate(name: str, summands: Sequence[Term], inner: Scope) -> Telescoper | None:
     """Write the first of some reduced summands by the others and a difference."""
     following = substitute(summands[0], {name: variable(name) + 1})
     algebra, (*values, ahead) = algebra_of([*summands, following], inner)
@@ -254,3 +254,6 @@ def _trouble(core: Sum, name: str, bodies: list[Term], antidifference: Term, sco
     middle = scope.inside(core.over(core.lower + MARGIN, core.upper - MARGIN), name)
     rising = (slope(form, name) > 0) == (1 in middle.plain_signs(form))
     return 1 if rising else -1
+
+
+_relate = relate

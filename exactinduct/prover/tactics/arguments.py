@@ -26,19 +26,15 @@ _GAMMA_TYPE = ("gamma", "rgamma", "rf", "binomial", "harmonic", "digamma")
 
 
 def normalise_arguments(search: Search, proof: Proof) -> Proof | None:
-    """Factorise the base of a power or a logarithm, and multiply out a gamma function's argument.
+    """Factorise the base of a power or a logarithm, and multiply out any other argument.
 
     The kernel tells atoms apart by their structure, so equal ones must be written alike.
     """
     scope = proof.scope
-    for part in parts_of(proof.term):
-        is_base = part.head == "log" or (part.head == "^" and whole_exponent(part) is None)
-        if not (is_base or part.head in _GAMMA_TYPE):
-            continue
-        x = part.arguments[0]
+    for x, is_base in _arguments(proof.term):
         if not x.head or x.height or x in search.rearranged or not x.free <= scope.sorts.keys():
             continue
-        if not any(inner.head == "+" or len(inner.free) > 1 for inner in parts_of(x)):
+        if is_base and not any(inner.head == "+" or len(inner.free) > 1 for inner in parts_of(x)):
             continue
         algebra, (value,) = algebra_of([x], scope)
         if is_base or not value.bottom.is_constant():
@@ -49,6 +45,15 @@ def normalise_arguments(search: Search, proof: Proof) -> Proof | None:
         if scope.reduced(x) != normal != x:
             return proof.have(Fact(x, NULL, normal), "substitute")
     return None
+
+
+def _arguments(term: Term) -> Iterator[tuple[Term, bool]]:
+    """Each argument by which an atom is known, and whether it is a base."""
+    for part in parts_of(term):
+        if part.head == "log" or (part.head == "^" and whole_exponent(part) is None):
+            yield from zip(part.arguments, (True, False), strict=False)
+        elif part.head in _GAMMA_TYPE:
+            yield part.arguments[0], False
 
 
 def sign_bases(_search: Search, proof: Proof) -> Proof | None:

@@ -192,10 +192,3 @@ def _dependency(
 def _arguments(term: Term) -> list[Linear]:
     gammas = (part for part in subterms(term) if part.head in ("gamma", "rgamma"))
     return [x for part in gammas if isinstance(x := part.arguments[0], Linear)]
-
-
-def lowered(
-    terms: list[Term], direction: Direction, order: int, search: Search, scope: Scope
-) -> list[Recurrence]:
-    terms[:], used = apply_recurrences(terms, direction, order, search, scope)
-    return used

@@ -2,7 +2,6 @@
 
 from math import lcm
 
-from exactinduct.kernel.powers import multiplied_out
 from exactinduct.kernel.rules import Fact, Goal
 from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
@@ -21,7 +20,7 @@ from exactinduct.kernel.terms import (
     subterms,
     variable,
 )
-from exactinduct.prover.core.polynomials import is_open, tidied
+from exactinduct.prover.core.polynomials import algebra_of, expanded, is_open, tidied
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import is_integral, linear
 from exactinduct.prover.core.shapes import heads, is_rational
@@ -102,7 +101,8 @@ def _floor(proof: Proof, floor: Term) -> Proof:
         divisor = _period(linear(x))
         return by_remainder(proof, x * divisor, divisor)
     if is_rational(x) and all(scope.sorts[name] == INTEGER for name in x.free):
-        if (written_out := multiplied_out(scope, x)) != x:
+        algebra, ((top, bottom),) = algebra_of([x], scope)
+        if bottom.is_constant() and (written_out := expanded(top / bottom, algebra)) != x:
             return proof.have(Fact(x, NULL, written_out), "substitute", _closed)
         for scale, *factors in (operands(part, "*") for part in operands(x, "+")):
             if (c := constant_of(scale)) and factors and all(map(scope.is_whole, factors)):

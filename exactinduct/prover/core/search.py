@@ -1,1 +1,0 @@
-from exactinduct.prover.search import Search as Search
