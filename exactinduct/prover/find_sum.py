@@ -10,15 +10,15 @@ from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError
-from exactinduct.kernel.scope import Condition
+from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.statement import Statement
-from exactinduct.kernel.work import OutOfTimeError
+from exactinduct.kernel.work import Budget, OutOfTimeError
 from exactinduct.language.text import relations_to_text
 from exactinduct.prover.api import deadline_after, only_whole, readings
 from exactinduct.prover.claim import Claim, Names, restated
 from exactinduct.prover.decision import decide
-from exactinduct.prover.output.display import condition_of
+from exactinduct.prover.output.conditions import conditions_of
 from exactinduct.prover.proposals import proposals
 from exactinduct.prover.reading import read_expression
 from exactinduct.prover.result import Result, Verdict
@@ -138,12 +138,13 @@ def _proved(
     claim: str, given: Statement, named: Mapping[str, str], extra: list[Condition], deadline: float
 ) -> Result | None:
     """The proof under as few and as weak further conditions as will do."""
+    scope = Scope(given.sorts, (), Budget())
 
     def attempt(conditions: Iterable[Condition], *more: str) -> Result:
-        texts = (relations_to_text([condition_of(*condition)]) for condition in conditions)
+        text = relations_to_text(conditions_of(conditions, scope))
         if (left := deadline - monotonic()) <= 0:
             raise OutOfTimeError
-        return decide(restated(given, claim, (*texts, *more), named), left / 2, glance=True).result
+        return decide(restated(given, claim, (text, *more), named), left / 2, glance=True).result
 
     if best := attempt([]):
         return best

@@ -34,7 +34,7 @@ from exactinduct.prover.core.polynomials import (
     restricted,
 )
 from exactinduct.prover.core.proof import Proof, StuckError
-from exactinduct.prover.core.regions import is_integral, project
+from exactinduct.prover.core.regions import inequalities, is_integral, project
 from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads
 from exactinduct.prover.output.display import public_tree, readable
 from exactinduct.prover.search import Search
@@ -62,7 +62,10 @@ def proposals(search: Search, goal: Goal, given: Statement) -> Iterator[Proposal
     """A closed form, and then recurrences of rising order."""
     is_infinite = not INFINITE_BINDERS.isdisjoint(heads(goal.term))
     with suppress(StuckError):
-        form, bulk = (closed_form if is_infinite else _finite_form)(search, goal.term, goal.scope)
+        if is_infinite:
+            form, bulk = closed_form(search, goal.term, _interior(goal.scope))
+        else:
+            form, bulk = _finite_form(search, goal.term, goal.scope)
         algebra, (value,) = algebra_of([form], bulk)
         form = min(factored(value, algebra, bulk), form, key=lambda term: term.size)
         needs = _needs(form, bulk, goal.scope)
@@ -75,6 +78,13 @@ def proposals(search: Search, goal: Goal, given: Statement) -> Iterator[Proposal
         yield Proposal("closed form", to_text(readable(form, bulk)), None, needs)
     if not is_infinite:
         yield from _recurrences(search, goal, given)
+
+
+def _interior(scope: Scope) -> Scope:
+    """Without the ends of real ranges, where a series may be of another kind."""
+    closed = (form for form, is_closed in inequalities(scope) if is_closed)
+    inner = scope.given(*((form, POSITIVE) for form in closed if not is_integral(form, scope)))
+    return scope if inner.is_empty() else inner
 
 
 def _finite_form(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:

@@ -11,10 +11,12 @@ from exactinduct.kernel.terms import ONE, ZERO, Linear, Term
 from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.prover.core.regions import tightened
+from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.explanation import rules, sums
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method, restated_by
 from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
 from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.output.conditions import conditions_of
 from exactinduct.prover.summation.recurrences import Recurrence
 
 
@@ -33,7 +35,7 @@ class Narrator:
         scope = _scope_of(theorem := innermost(theorem))
         given = (c for c in goal.scope.conditions if c[0].free <= scope.sorts.keys())
         if not all(scope.holds(*condition) for condition in given):
-            where = self._notation.conditions(theorem.lemma.conditions, scope)
+            where = conditions_of(theorem.lemma.conditions, scope)
             yield Line(1, ("We show it for ", where or "all values", "."))
         yield from self._argument(theorem, scope)
 
@@ -41,7 +43,7 @@ class Narrator:
         """A lemma that serves only a special case or a divisor is stated, with its method."""
         sorts, conditions, fact, _ = theorem.lemma
         scope, title = _scope_of(theorem), f"Lemma {self._lemmas.numbers[theorem]}."
-        phrase = heading(sorts, self._notation.conditions(conditions, scope))
+        phrase = heading(sorts, conditions_of(conditions, scope))
         yield Line(0, phrase, self._notation.relation(fact, scope), title)
         if theorem in self._lemmas.main or not method(theorem):
             yield from self._argument(theorem, scope)
@@ -64,19 +66,36 @@ class Narrator:
         yield from self._proof(goal, theorem.steps or (), 1)
 
     def _proof(self, goal: Goal, steps: Steps, depth: int) -> Iterator[Line]:
-        steps = [taken for taken in steps if not _is_silent(taken)]
+        steps = [taken for taken in steps if not self._is_silent(taken)]
         left = steps[-1].after if steps else goal
         runs = [(kind, list(run)) for kind, run in groupby(self._in_order(steps), self._kind)]
         if steps and self._is_reduction(steps[-1]):
             runs[-1][1].pop()
             ending = self._reduction(steps[-1], depth)
-        elif runs and runs[-1][0] == "hypothesis" and goal.signs == NULL:
+        elif (
+            runs
+            and runs[-1][0] == "hypothesis"
+            and goal.signs == NULL
+            and _are_subtracted(runs[-1][1])
+        ):
             ending = self._by_hypothesis(runs.pop()[1], depth)
         else:
             ending = self._ending(left, steps, depth)
         for kind, run in runs:
             yield from self._run(kind, run, depth)
         yield from ending
+
+    def _is_silent(self, taken: Inference) -> bool:
+        """A case's heading says what is fixed. An empty case, or a plain equation, needs no word."""
+        step, fact, scope = taken.step, taken.fact, taken.after.scope
+        if isinstance(step, Cases):
+            return taken.premises[0].goal.scope.is_empty()
+        if isinstance(step, Have) and step.left is not None and fact and fact.signs == NULL:
+            if taken.remark or not sums.is_routine(taken.premises[0].steps, self._lemmas):
+                return False
+            (shown,) = self._notation.relation(fact, scope, as_is=True)
+            return is_rational(fact.left) or shown.left == shown.right
+        return isinstance(step, Fix)
 
     def _in_order(self, steps: Steps) -> list[Inference]:
         """The hypothesis is subtracted first, but is easier to follow after the recurrences."""
@@ -117,10 +136,24 @@ class Narrator:
                     fact = self._notation.relation(taken.fact, taken.after.scope)
                     yield Line(depth, (f"By {how},",), fact)
                 return
-        yield from rules.told(taken, depth, self._notation)
-        for premise in taken.premises:
-            if not sums.is_routine(premise.steps, self._lemmas):
-                yield from self._proof(premise.goal, premise.steps or (), depth + 1)
+        *lines, last = rules.told(taken, depth, self._notation)
+        inner = [
+            line
+            for premise in taken.premises
+            if not sums.is_routine(premise.steps, self._lemmas)
+            for line in self._proof(premise.goal, premise.steps or (), depth + 1)
+        ]
+        if isinstance(taken.step, Have):
+            yield from (last, *inner)
+        elif inner:
+            yield from (
+                *lines,
+                Line(depth, ("Indeed:" if lines else "For each term:",)),
+                *inner,
+                last,
+            )
+        else:
+            yield from (*lines, last)
 
     def _cases(self, run: Steps, depth: int) -> Iterator[Line]:
         """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
@@ -132,7 +165,7 @@ class Narrator:
             (premise,), form = taken.premises, taken.step.form
             forms[form - form.constant if isinstance(form, Linear) else form] = form
             scope, steps = premise.goal.scope, premise.steps or ()
-            case = self._notation.conditions([_side(form, False, scope)], taken.before.scope)
+            case = conditions_of([_side(form, False, scope)], taken.before.scope)
             is_edge = bool(steps) and isinstance(steps[0].step, Fix)
             if sums.is_routine(steps, self._lemmas, may_cite=is_edge):
                 folded[premise] = (case,)
@@ -148,7 +181,7 @@ class Narrator:
             yield Line(depth, (start, *joined(folded.values()), how, *end))
         if not (after := run[-1].after.scope).is_empty():
             now = [_side(form, True, after) for form in forms.values()]
-            yield Line(depth, ("Now let ", self._notation.conditions(now, after), "."))
+            yield Line(depth, ("Now let ", conditions_of(now, after), "."))
 
     def _citation(self, taken: Inference, cite: Cite, depth: int) -> Line:
         assert taken.fact
@@ -212,6 +245,10 @@ class Narrator:
         )
 
 
+def _are_subtracted(run: Steps) -> bool:
+    return all(isinstance(taken.step, Cite) and taken.step.use == "subtract" for taken in run)
+
+
 def _only_turns(taken: Inference) -> bool:
     """Whether a step only writes a < b as b > a."""
     return taken.premises[0].goal.term == -taken.before.term
@@ -219,13 +256,6 @@ def _only_turns(taken: Inference) -> bool:
 
 def _is_the_goal(taken: Inference) -> bool:
     return taken.fact is not None and taken.fact.left - taken.fact.right == taken.before.term
-
-
-def _is_silent(taken: Inference) -> bool:
-    """A case's heading says what is fixed, and an empty case needs no word."""
-    if isinstance(taken.step, Cases):
-        return taken.premises[0].goal.scope.is_empty()
-    return isinstance(taken.step, Fix)
 
 
 def _side(form: Term, is_above: bool, scope: Scope) -> Condition:

@@ -6,20 +6,16 @@ from itertools import chain, count
 
 from exactinduct.errors import ExactInductError
 from exactinduct.kernel.rules import Fact, Goal, Premise
-from exactinduct.kernel.scope import Condition, Scope
-from exactinduct.kernel.signs import NONNEGATIVE, NULL, OPERATORS, POSITIVE
+from exactinduct.kernel.scope import Scope
+from exactinduct.kernel.signs import NONNEGATIVE, NULL, OPERATORS
 from exactinduct.kernel.steps import Fix
 from exactinduct.kernel.syntax import to_term, to_tree
 from exactinduct.kernel.terms import (
     ZERO,
     Apply,
     Binder,
-    Linear,
     Term,
-    add,
     binders_in,
-    constant_of,
-    operands,
     replace,
     substitute,
     variable,
@@ -27,13 +23,12 @@ from exactinduct.kernel.terms import (
 from exactinduct.language import tree
 from exactinduct.language.sorts import INFINITIES
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.prover.core.regions import is_integral
 from exactinduct.prover.explanation.simplify import IS_NONNEGATIVE, IS_ZERO, new_index, simplified
-from exactinduct.prover.output.display import condition_of, readable
+from exactinduct.prover.output.conditions import condition_of, sides_of
+from exactinduct.prover.output.display import readable
 
 _SHORT_VALUE = 10
 _HELD = "held"
-_REVERSED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
 class Notation:
@@ -54,10 +49,7 @@ class Notation:
     def name(self, binder: Binder, scope: Scope, numbered: bool) -> tuple[Relation]:
         """Give a sum or an integral a name from now on, and say so."""
         written = self.formula(binder, scope)
-        stem = {"Integral": "I", "Product": "P", "Limit": "L", "RealLimit": "L"}.get(
-            binder.head, "S"
-        )
-        self.names[binder] = self.letter(stem, numbered)
+        self.names[binder] = self.letter(binder.head.removeprefix("Real")[0], numbered)
         return (Relation(tree.Variable(self.names[binder]), "==", written),)
 
     def letters(self, total: Binder) -> tuple[str, str, str]:
@@ -102,7 +94,7 @@ class Notation:
     def relation(self, fact: Fact, scope: Scope, as_is: bool = False) -> tuple[Relation]:
         left, right = fact.left, fact.right
         if right == ZERO and not as_is:
-            left, right = _sides_of(left)
+            left, right = sides_of(left)
         sides = self.formula(left, scope), self.formula(right, scope)
         return (Relation(sides[0], OPERATORS[fact.signs], sides[1]),)
 
@@ -114,7 +106,7 @@ class Notation:
         fixes = [taken for taken in case.steps or () if isinstance(taken.step, Fix)]
         if case.goal.signs != NULL or not fixes or len(fixes) < len(case.steps or ()):
             return None
-        side = _sides_of(case.goal.term)[1]
+        side = sides_of(case.goal.term)[1]
         if side == ZERO:
             return None
         for taken in fixes:
@@ -123,18 +115,6 @@ class Notation:
         scope = fixes[-1].after.scope
         value = self.simplest(side, scope)
         return self.formula(value, scope) if value.size <= _SHORT_VALUE else None
-
-    def conditions(self, conditions: Iterable[Condition], scope: Scope) -> tuple[Relation, ...]:
-        """In chains such as 0 <= r <= n < N."""
-        return _chained([self._condition(*condition, scope) for condition in conditions])
-
-    def _condition(self, form: Term, signs: frozenset[int], scope: Scope) -> Relation:
-        if not isinstance(form, Linear):
-            return self.relation(Fact(form, signs, ZERO), scope)[0]
-        is_strict = signs == NONNEGATIVE and form.constant == -1 and len(form.free) > 1
-        if is_strict and is_integral(form, scope):
-            form, signs = form + 1, POSITIVE
-        return condition_of(form, signs)
 
     def _bracketed(self, node: Expression) -> Expression:
         if isinstance(node, tree.Call) and node.function in (IS_ZERO, IS_NONNEGATIVE):
@@ -146,45 +126,6 @@ class Notation:
         return tree.map_children(node, self._bracketed)
 
 
-def _sides_of(difference: Term) -> tuple[Term, Term]:
-    """Two sides with this difference: the sums on the left, or else what is added."""
-    parts = operands(difference, "+")
-    left = [part for part in parts if part.height]
-    if not left or len(left) == len(parts):
-        left = [part for part in parts if not _is_subtracted(part)]
-    if not left:
-        return difference, ZERO
-    return add(*left), add(*(-part for part in parts if part not in left))
-
-
 def _filled(node: Expression, value: Expression) -> Expression:
     is_held = node == tree.Call(_HELD, ())
     return value if is_held else tree.map_children(node, lambda child: _filled(child, value))
-
-
-def _is_subtracted(term: Term) -> bool:
-    if isinstance(term, Linear):
-        return all(c <= 0 for c in (term.constant, *term.coefficients.values()))
-    return (constant_of(operands(term, "*")[0]) or 0) < 0
-
-
-def _chained(relations: Sequence[Relation]) -> tuple[Relation, ...]:
-    rising = [_reversed(r) if r.operator in (">", ">=") else r for r in relations]
-    chains = [[link] for link in rising if link.operator in ("<", "<=")]
-    for run in list(chains):
-        after = (c for c in chains if c is not run and c[0].left == run[-1].right)
-        if tree.free_variables(run[-1].right) and (following := next(after, None)):
-            following[:0] = run
-            chains = [other for other in chains if other is not run]
-    for run in chains:
-        is_bound = isinstance(run[0].right, tree.Variable) and not isinstance(
-            run[0].left, tree.Variable
-        )
-        if len(run) == 1 and (is_bound or not tree.free_variables(run[0].left)):
-            run[0] = _reversed(run[0])
-    others = (link for link in rising if link.operator in ("==", "!="))
-    return (*(link for run in chains for link in run), *others)
-
-
-def _reversed(link: Relation) -> Relation:
-    return Relation(link.right, _REVERSED[link.operator], link.left)

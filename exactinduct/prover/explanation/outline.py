@@ -11,7 +11,8 @@ from exactinduct.kernel.terms import binders_in
 from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
-from exactinduct.language.tree import Relation
+from exactinduct.language.tree import Expression, Relation
+from exactinduct.language.vocabulary import QUERIES
 from exactinduct.prover.core.proof import inferences, theorems_of
 from exactinduct.prover.explanation.lemmas import Lemmas
 from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
@@ -70,11 +71,10 @@ def _idea(proof: Sequence[Line]) -> list[Line]:
 def _written_out(statement: Statement, place: int, goal: Goal, notation: Notation) -> list[Line]:
     """The claim with the model's words as sums, each with a name. Other sides stay as written."""
     link = statement.links[place]
-    sides = [expand(side).tree for side in (link.left, link.right)]
-    if sides == [link.left, link.right]:
+    has_words = [_holds_words(side) for side in (link.left, link.right)]
+    if not any(has_words):
         return []
-    terms = list(map(to_term, sides))
-    has_words = [sides[0] != link.left, sides[1] != link.right]
+    terms = [to_term(expand(side).tree) for side in (link.left, link.right)]
     binders = [b for term in compress(terms, has_words) for b in binders_in(term)]
     binders = [b for b in dict.fromkeys(binders) if b not in notation.names]
     names = [notation.name(b, goal.scope, numbered=len(binders) > 1) for b in binders]
@@ -89,6 +89,10 @@ def _written_out(statement: Statement, place: int, goal: Goal, notation: Notatio
     idea = ("write out the model's words by their definitions",)
     lines = [Line(1, ("By the definitions, the claim is",), claim, idea=idea)]
     return lines + [Line(1, ("and" if n else "where",), name) for n, name in enumerate(names)]
+
+
+def _holds_words(side: Expression) -> bool:
+    return any(isinstance(n, tree.Call) and n.function in QUERIES for n in tree.walk(side))
 
 
 def _conventions(body: Sequence[Line], notation: Notation) -> Iterator[Line]:

@@ -16,10 +16,11 @@ from exactinduct.kernel.analysis.theorems import TABLE
 from exactinduct.kernel.rules import Fact, Inference
 from exactinduct.kernel.signs import NONNEGATIVE, NULL
 from exactinduct.kernel.steps import Blocks, Exchange, Have, Quotient, Termwise
-from exactinduct.kernel.terms import ZERO, Binder, Term, subterms
+from exactinduct.kernel.syntax import to_tree
+from exactinduct.kernel.terms import ZERO, Binder, Term, add, subterms, variable
 from exactinduct.language import tree
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.prover.explanation.lines import Line
+from exactinduct.prover.explanation.lines import Line, Phrase
 from exactinduct.prover.explanation.notation import Notation
 
 _NOUNS = {"Series": "series", "Integral": "integral", "Sum": "sum", "Product": "product"}
@@ -35,9 +36,11 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
     def body(term: Term) -> Expression:
         return notation.formula(term, taken.premises[0].goal.scope)
 
-    def function(words: str, index: str, term: Term) -> tuple[Line, Expression]:
-        call = tree.Call(notation.letter("G"), (tree.Variable(index),))
-        return Line(depth, (words,), (Relation(call, "==", body(term)),)), call
+    def function(words: str, index: str, term: Term) -> tuple[Line, str]:
+        name = notation.letter("G")
+        return Line(
+            depth, (words,), (Relation(_call(name, variable(index)), "==", body(term)),)
+        ), name
 
     match taken.step:
         case Quotient(name, form, divisor):
@@ -66,24 +69,19 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
             )
         case Decompose(binder, index, parts, primitive):
             is_series = binder.head == "Series"
-            given, call = function(
+            given, name = function(
                 "Telescoping term:" if is_series else "Primitive:", index, primitive
             )
-            noun = (
-                "The term is the difference of "
-                if is_series
-                else "The integrand is the derivative of "
-            )
-            rest = ", plus what is left below" if parts else ""
-            idea = (
-                "telescope the series"
-                if is_series
-                else "integrate by parts"
-                if parts
-                else "find a primitive"
-            )
+            k, call = variable(index), _call(name, variable(index))
+            start: Phrase = ("The integrand is the derivative of ", call)
+            idea = "integrate by parts" if parts else "find a primitive"
+            if is_series:
+                start = ("The term is ", tree.Add((_call(name, k + 1), tree.Negative(call))))
+                idea = "split off a telescoping part" if parts else "telescope the series"
+            rest = body(add(*(part.times * part.term for part in parts))) if parts else None
             yield given
-            yield line(idea, noun, call, f"{rest}. From its limits at the two ends,")
+            yield Line(depth, (*start, ", plus" if parts else "."), rest)
+            yield line(idea, "From the limits of ", call, " at the two ends,")
         case Blocks(_, size):
             yield Line(depth, (f"Take the terms {size} at a time.",))
         case Regroup(_, size):
@@ -102,18 +100,30 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
                 yield Line(depth, (f"{words}:",), notation.formula(binder, scope))
             else:
                 yield line("compare term by term", f"{words}, and has the sign of its terms:")
-        case Monotone(index, primitive, relation=signs):
-            given, call = function("Let", index, primitive)
+        case Monotone(index, primitive, bounds, signs, real=is_real):
+            given, name = function("Let", index, primitive)
             trend = "increasing" if signs <= NONNEGATIVE else "decreasing"
             trend = "constant" if signs == NULL else trend if 0 in signs else f"strictly {trend}"
+            call, (low, *high) = (
+                _call(name, variable(index)),
+                (notation.formula(x, scope) for x in bounds),
+            )
+            span: Phrase = (" to ", *high) if high else (" on",)
+            words = f" is {trend} for {'real' if is_real else 'whole'} "
             yield given
-            idea = "compare a monotone function with its limit"
-            yield line(idea, "Then ", call, f" is {trend}. Comparing it at the two ends,")
+            yield Line(
+                depth, ("Then ", call, words, tree.Variable(index), " from ", low, *span, ".")
+            )
+            yield line("use monotonicity", "Comparing its limits at the two ends,")
         case Classical(name):
             title = name if "'s " in name else f"the {name}"
             yield line(f"apply {title}", f"By {title} ({TABLE[name].source}),")
         case step:
             yield line("", f"By the rule {step.rule},")
+
+
+def _call(name: str, argument: Term) -> Expression:
+    return tree.Call(name, (to_tree(argument),))
 
 
 def _expansion(term: Term, index: str) -> str:

@@ -126,6 +126,8 @@ def _binder(binder: Binder, scope: Scope, taken: Collection[str]) -> Term:
             terms = (binder.at(binder.lower + step) for step in range(count))
             return simplified(binder.join(*terms), scope, taken)
         with suppress(ExactInductError):
+            if not binder.free and (value := scope.reduced(binder)).size == 1:
+                return value
             if scope.holds(binder.lower - binder.upper, POSITIVE):
                 return binder.join()
     try:

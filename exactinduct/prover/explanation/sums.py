@@ -61,7 +61,7 @@ def rewriting(run: Steps, depth: int, notation: Notation, lemmas: Lemmas) -> Ite
         words = f"by {cited}" if cited and not moves[1:] else in_words(moves)
         cites = (t.step.lemma for t in inferences(used) if isinstance(t.step, Cite))
         how = next((method(innermost(lemma)) for lemma in cites), None)
-        idea = "" if how is None else f"find each sum in closed form{how}"
+        idea = "" if how is None else f"find closed forms{how}"
         (equation,) = notation.relation(Fact(total, NULL, image), scope, as_is=True)
         if equation.left != equation.right:
             yield Line(depth, (f"{words[0].upper()}{words[1:]},",), (equation,), idea=(idea,))

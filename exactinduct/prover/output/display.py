@@ -6,12 +6,11 @@ from itertools import combinations, product
 from flint import fmpq
 
 from exactinduct.kernel.scope import Scope
-from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, OPERATORS, POSITIVE, Signs, times
+from exactinduct.kernel.signs import NONNEGATIVE, POSITIVE
 from exactinduct.kernel.syntax import ROOT_PI, to_tree
 from exactinduct.kernel.terms import (
     MINUS_ONE,
     ONE,
-    ZERO,
     Apply,
     Linear,
     Term,
@@ -23,7 +22,7 @@ from exactinduct.kernel.terms import (
     power,
 )
 from exactinduct.language import tree
-from exactinduct.language.tree import Expression, Relation
+from exactinduct.language.tree import Expression
 
 # Changes the lists of the arguments of gamma and of rgamma in a product, and gives new factors.
 _Grouping = Callable[[list[Term], list[Term], Scope], list[Term]]
@@ -37,16 +36,6 @@ def with_rising_factorials(term: Term, scope: Scope) -> Term:
 def readable(term: Term, scope: Scope) -> Expression:
     """The term with rising factorials, binomials and factorials where they fit."""
     return public_tree(_regrouped(with_rising_factorials(term, scope), scope, _binomials))
-
-
-def condition_of(form: Term, signs: Signs) -> Relation:
-    """`N - n - 1 >= 0` as `N >= n + 1`."""
-    if not isinstance(form, Linear) or not form.free:
-        return Relation(public_tree(form), OPERATORS[signs], to_tree(ZERO))
-    if all(c < 0 for c in form.coefficients.values()):
-        return condition_of(-form, times(signs, NEGATIVE))
-    left = Linear({name: c for name, c in form.coefficients.items() if c > 0})
-    return Relation(to_tree(left), OPERATORS[signs], to_tree(left - form))
 
 
 def public_tree(term: Term) -> Expression:

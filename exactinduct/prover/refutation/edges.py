@@ -14,7 +14,7 @@ from exactinduct.prover.claim import restated
 from exactinduct.prover.core.points import false_point
 from exactinduct.prover.core.proof import Point
 from exactinduct.prover.core.regions import at, distances, inequalities
-from exactinduct.prover.output.display import condition_of
+from exactinduct.prover.output.conditions import condition_of
 from exactinduct.prover.refutation.candidates import critical
 from exactinduct.prover.search import Search
 
