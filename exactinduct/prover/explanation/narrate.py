@@ -86,7 +86,7 @@ class Narrator:
         yield from ending
 
     def _is_silent(self, taken: Inference) -> bool:
-        """A case's heading says what is fixed. An empty case, or a plain equation, needs no word."""
+        """A case's heading says what is fixed. An empty case or a plain equation needs no word."""
         step, fact, scope = taken.step, taken.fact, taken.after.scope
         if isinstance(step, Cases):
             return taken.premises[0].goal.scope.is_empty()
@@ -145,15 +145,9 @@ class Narrator:
         ]
         if isinstance(taken.step, Have):
             yield from (last, *inner)
-        elif inner:
-            yield from (
-                *lines,
-                Line(depth, ("Indeed:" if lines else "For each term:",)),
-                *inner,
-                last,
-            )
         else:
-            yield from (*lines, last)
+            opening = [Line(depth, ("First, for each term:",))] if inner and not lines else []
+            yield from (*lines, *opening, *inner, last)
 
     def _cases(self, run: Steps, depth: int) -> Iterator[Line]:
         """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""

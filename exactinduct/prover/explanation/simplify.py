@@ -101,6 +101,9 @@ def _collected(term: Term, scope: Scope) -> Term:
     forms = [add(*(factored(part, algebra, scope) for part in addends(value, algebra)))]
     if not term.height or term.head == "*":
         forms.append(factored(value, algebra, scope))
+    if term.head == "*":
+        # A factor such as k stays beside k!, as it was written.
+        forms = [form for form in forms if _gamma_arguments(form) <= _gamma_arguments(term)]
     heads = {part.head for part in subterms(term)}
     if "+" in heads and not term.height and heads.isdisjoint((IS_ZERO, IS_NONNEGATIVE)):
         with suppress(ExactInductError):
@@ -108,6 +111,10 @@ def _collected(term: Term, scope: Scope) -> Term:
             reduced = factored(value, algebra, scope), expressed(value, algebra, scope)
             forms += (with_rising_factorials(form, scope) for form in reduced)
     return min(term, *forms, key=_length)
+
+
+def _gamma_arguments(term: Term) -> set[Term]:
+    return {part.arguments[0] for part in subterms(term) if part.head in ("gamma", "rgamma")}
 
 
 def _length(term: Term) -> int:
