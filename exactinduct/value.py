@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numbers
 import operator
-import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -30,9 +29,8 @@ if TYPE_CHECKING:
 DEFAULT_DIGITS = 15
 _LONGEST_SHOWN_FRACTION_BITS = 64
 _ITEMS_LISTED = 12
-_SELF_EQUATION = re.compile(r"\b([A-Za-z]\w*) = \1\b(?! ?[-+*/])")
 
-# A template and its fields, or a query and its arguments: put together only when it is read.
+# A template and its fields, put together only when it is read.
 Statement = tuple[Any, ...]
 
 
@@ -99,9 +97,7 @@ class Value:
     def statement(self) -> str:
         """The event and the prior that this value is about; empty for plain arithmetic."""
         template, *fields = self._statement
-        if callable(template):
-            return str(template(*fields).statement)
-        return _SELF_EQUATION.sub(r"\1", template.format(*map(describe, fields)))
+        return str(template.format(*map(describe, fields)))
 
     @property
     def variables(self) -> tuple[str, ...]:

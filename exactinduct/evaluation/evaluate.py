@@ -12,6 +12,7 @@ from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.categories.dirichlet import dirichlet
+from exactinduct.models.distributions.distribution import Distribution
 from exactinduct.models.queries import ModelTranslator
 from exactinduct.value import Value
 
@@ -34,11 +35,36 @@ def evaluate(
     return meaning if isinstance(meaning, Value) else Value(translator.as_number(meaning, node))
 
 
+def distribution(weight: str | Any, span: tuple[Any, Any, Any], /, **bindings: Any) -> Distribution:
+    """Whole x from lo to hi, in proportion to the weight. `span` is (x, lo, hi); hi may be "inf".
+
+    >>> int(distribution("1/binomial(N, 4)", ("N", 60, "inf")).quantile("0.95"))
+    159
+    """
+    index = to_tree(span[0]) if isinstance(span, tuple | list) and len(span) == 3 else None
+    if not isinstance(index, tree.Variable):
+        raise InputError(
+            'the range of a distribution is a name and two ends, as in ("N", 60, "inf")'
+        )
+    ends = tuple(
+        tree.INFINITY
+        if is_infinite(end)
+        else to_tree(end)
+        if isinstance(end, str)
+        else Value(end).formula().expression
+        for end in span[1:]
+    )
+    translator = ModelTranslator({name: meaning_of(value) for name, value in bindings.items()})
+    found: Distribution = translator.meaning(
+        tree.Binder("distribution", to_tree(weight), index.name, ends)
+    )
+    return found
+
+
 def to_tree(expression: str | Expression | Any) -> Expression:
     if isinstance(expression, str):
-        return (_read_short if len(expression) <= _LONGEST_REMEMBERED_TEXT else read_text)(
-            expression
-        )
+        read = _read_short if len(expression) <= _LONGEST_REMEMBERED_TEXT else read_text
+        return read(expression)
     if isinstance(expression, Expression):
         return expression
     if hasattr(expression, "free_symbols"):
@@ -52,7 +78,7 @@ def meaning_of(value: Any) -> Any:
     """What a variable is bound to: a real, a prior, a tuple of reals, or `math.inf`."""
     if isinstance(value, str):
         value = ModelTranslator({}).meaning(to_tree(value))
-    if isinstance(value, Prior | dirichlet):
+    if isinstance(value, Prior | dirichlet | Distribution):
         return value
     if isinstance(value, list | tuple):
         return tuple(map(to_real, value))
@@ -61,7 +87,7 @@ def meaning_of(value: Any) -> Any:
 
 def read_prior(text: str) -> Prior | dirichlet:
     node = read_text(text)
-    meaning = ModelTranslator({}).meaning(node)
+    meaning = ModelTranslator({}).prior(node)
     if not isinstance(meaning, Prior | dirichlet):
         names = [*vocabulary.NAMED_PRIORS, *vocabulary.PRIOR_BUILDERS]
         is_bare_builder = isinstance(node, tree.Variable) and node.name in vocabulary.PRIOR_BUILDERS

@@ -185,6 +185,9 @@ class _Trace:
         if operation in _OPERATORS:
             with suppress(ZeroDivisionError):
                 return reduce(lambda x, y: list(map(_OPERATORS[operation], x, y)), lines)
+        if operation.line and isinstance(self.arithmetic, Balls):
+            quick = zip(operation.line(self.arithmetic, *lines), *lines, strict=True)
+            return [self._apply(operation, *cell) if x is None else x for x, *cell in quick]
         return list(map(self._apply, repeat(operation), *lines))
 
     def _apply(self, operation: Operation, *arguments: Element) -> Element:

@@ -35,6 +35,8 @@ class Reader(Protocol):
 
     def meaning(self, node: Expression) -> Any: ...
 
+    def prior(self, node: Expression) -> Any: ...
+
     def extended(self, node: Expression) -> Real | float: ...
 
     def number(self, node: Expression) -> Real: ...
@@ -206,7 +208,8 @@ def _written(
             return tree.Items(tuple(map(write, meaning)))
         with suppress(ExactInductError):
             text = parse(str(meaning))
-            if translator({}, 1).meaning(text) == meaning:
+            reader = translator({}, 1)
+            if meaning in (reader.meaning(text), reader.prior(text)):
                 return text
         return tree.Variable(name)
 

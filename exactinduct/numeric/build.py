@@ -89,6 +89,10 @@ class Translator:
         """What a node stands for. In a subclass this may be a prior or a list."""
         return getattr(self, _METHODS[type(node)])(node)
 
+    def prior(self, node: Expression) -> Any:
+        """The same, where a prior is wanted."""
+        return self.meaning(node)
+
     def number(self, node: Expression) -> Real:
         meaning = self.meaning(node)
         if not isinstance(meaning, Real):
@@ -131,7 +135,7 @@ class Translator:
 
     def _call(self, node: tree.Call) -> Any:
         function = functions.FUNCTIONS.get(node.function)
-        if function is None or (function == "beta" and not hasattr(self, "prior")):
+        if function is None:
             return self.word(node)
         arguments = [self.number(argument) for argument in node.arguments]
         if isinstance(function, Step):

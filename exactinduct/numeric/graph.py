@@ -28,12 +28,8 @@ class Term:
 
     __slots__ = ("arguments", "operation")
 
-    def __init__(self, operation: Any, *arguments: Any) -> None:
-        if type(operation) is str:
-            from exactinduct.numeric.arithmetic.approximate import BY_NAME
-
-            operation = BY_NAME[operation]
-        self.operation: Operation = operation
+    def __init__(self, operation: Operation, *arguments: Any) -> None:
+        self.operation = operation
         self.arguments = arguments
 
     def __add__(self, other: Real | int) -> Real:
@@ -111,6 +107,12 @@ class Quotient(Term):
     __slots__ = ()
 
 
+class Factorial(Term):
+    """A gamma function that was written as a factorial, and is best printed as one."""
+
+    __slots__ = ()
+
+
 class Condition(NamedTuple):
     """What a formula in free variables assumes: `<`, `<=`, `!=`, or `left` is an `integer`."""
 
@@ -174,6 +176,10 @@ DIVIDE = Operation(
 LINEAR = Operation("linear", anywhere=_no_value)
 GIVEN = Operation("given", anywhere=_given, spell=lambda write, value, conditions: write(value))
 OPEN_SUM = Operation("open_sum", anywhere=_no_sum, spell=_spell_sum)
+
+
+def positive(*reals: Real) -> list[Condition]:
+    return [Condition(ZERO, "<", real) for real in reals]
 
 
 def variable(key: Hashable) -> Linear:

@@ -27,13 +27,25 @@ class Operation(str):
     for equal arguments. `spell` takes a `Write` and the term's arguments, and gives a formula.
     """
 
-    __slots__ = ("algebra", "ball", "conventions", "exact", "module", "mpmath", "spell")
+    __slots__ = (
+        "algebra",
+        "ball",
+        "conventions",
+        "domain",
+        "exact",
+        "line",
+        "module",
+        "mpmath",
+        "spell",
+    )
     exact: Meaning
     ball: Meaning
     mpmath: Meaning
     algebra: Meaning | None
     spell: Callable[..., Expression]
     conventions: Callable[..., Any] | None
+    domain: Callable[..., list[Any]] | None
+    line: Callable[..., list[Element | None]] | None
     module: str
 
     def __new__(
@@ -48,15 +60,22 @@ class Operation(str):
         algebra: Meaning | None = None,
         spell: Callable[..., Expression] | None = None,
         conventions: Callable[..., Any] | None = None,
+        domain: Callable[..., list[Any]] | None = None,
+        line: Callable[..., list[Element | None]] | None = None,
     ) -> Self:
-        """`conventions` builds the term. At rational arguments it comes before any meaning."""
+        """`conventions` builds the term. At rational arguments it comes before any meaning.
+
+        `domain` gives `Condition`s under which it is surely defined. A formula from which it
+        cancels takes them on; with no `domain`, such a formula is not simplified. `line` is
+        `ball` for a whole line of a table: it takes lists, and gives None where it has no shortcut.
+        """
         self = super().__new__(cls, name)
         self.exact = exact or anywhere or _irrational
         self.ball = ball or approximate or anywhere or _missing(name, "balls")
         self.mpmath = mpmath or approximate or anywhere or _missing(name, "mpmath")
         self.algebra = algebra or anywhere
         self.spell = spell or self._spelling
-        self.conventions = conventions
+        self.conventions, self.domain, self.line = conventions, domain, line
         # As with `namedtuple`, the declaring module is kept so that the record pickles by name.
         self.module = sys._getframe(1).f_globals["__name__"]
         return self
@@ -79,6 +98,11 @@ class Function(Operation):
 
     def _spelling(self, write: Write, *arguments: Any) -> Expression:
         return Call(str(self), tuple(map(write, arguments)))
+
+
+def everywhere(*arguments: Any) -> list[Any]:
+    """The `domain` of what is always defined."""
+    return []
 
 
 def not_rational() -> NotRationalError:

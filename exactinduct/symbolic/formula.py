@@ -1,20 +1,41 @@
 """A tidy formula together with the conditions under which it holds."""
 
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import fmpq
 
+from exactinduct.errors import LimitError
 from exactinduct.language import tree
 from exactinduct.language.latex import relations_to_latex, to_latex
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import Expression, Relation
-from exactinduct.numeric.graph import HOLDS, ZERO, Condition, Linear, Real, conditions_of
-from exactinduct.symbolic.simplify import tidy, tidy_with_divisors
+from exactinduct.numeric.graph import (
+    HOLDS,
+    ONE,
+    ZERO,
+    Condition,
+    Factorial,
+    Linear,
+    Real,
+    Term,
+    conditions_of,
+    postorder,
+    variables,
+)
+from exactinduct.symbolic.knowledge import Assumptions, Knowledge, Within
+from exactinduct.symbolic.pretty import pretty
+from exactinduct.symbolic.products import linear_form
+from exactinduct.symbolic.simplify import tidy, tidy_with_guards
 from exactinduct.symbolic.spell import spell
+
+_MUCH_SHORTER = 0.8
 
 
 class Formula(NamedTuple):
+    """A syntax tree, and what it assumes: relations, and parts that are integers."""
+
     expression: Expression
     conditions: tuple[Relation, ...]
     integers: tuple[Expression, ...]
@@ -39,15 +60,67 @@ class Formula(NamedTuple):
 
 
 def formula_of(real: Real) -> Formula:
-    expression, divisors = tidy_with_divisors(real)
-    conditions = [c for c in conditions_of(real) if not _plainly_holds(c)]
+    """The simplified formula, unless the one that was written is much shorter."""
+    formula = _formula(real, *tidy_with_guards(real))
+    length = len(to_text(formula.expression))
+    with suppress(LimitError):
+        if len(to_text(written := spell(real))) < length * _MUCH_SHORTER:
+            return _formula(real, written, [], [])
+    return formula
+
+
+def _formula(
+    real: Real, expression: Expression, divisors: list[Expression], guards: list[Condition]
+) -> Formula:
+    conditions = [c for c in (*conditions_of(real), *guards) if not _plainly_holds(c)]
+    terms = postorder(real) if isinstance(real, Term) else []
+    counts = [name for term in terms if isinstance(term, Factorial) for name in variables(term)]
+    assumed, styled = Assumptions(conditions), Assumptions(conditions, counts)
+
+    def shown(node: Expression) -> Expression:
+        return pretty(_indicators(node, assumed), styled)
+
     relations = [
-        Relation(_side(left), operator, _side(right))
+        Relation(shown(_side(left)), operator, shown(_side(right)))
         for left, operator, right in _strongest(c for c in conditions if c.operator != "integer")
     ]
-    relations += [Relation(d, "!=", tree.Number(ZERO)) for d in divisors if tree.free_variables(d)]
-    integers = [_side(c.left) for c in conditions if c.operator == "integer"]
-    return Formula(expression, tuple(dict.fromkeys(relations)), tuple(dict.fromkeys(integers)))
+    zero = tree.Number(ZERO)
+    relations += [Relation(shown(d), "!=", zero) for d in divisors if tree.free_variables(d)]
+    integers = [
+        _side(c.left)
+        for c in conditions
+        if c.operator == "integer" and not (len(variables(c.left)) > 1 and assumed.show(c))
+    ]
+    relations = list(map(_plain, relations))
+    return Formula(
+        shown(expression), tuple(dict.fromkeys(relations)), tuple(dict.fromkeys(integers))
+    )
+
+
+def _indicators(node: Expression, knows: Knowledge) -> Expression:
+    """For whole k, binomial(0, k) says that k is 0, and binomial(k, k) that it is not negative."""
+    match node:
+        case tree.Call("binomial", [top, k]) if top in (k, tree.Number(ZERO)) and knows.is_whole(k):
+            form = linear_form(k)
+            if isinstance(form, Linear):
+                left = Linear({x: c for x, c in form.arguments[0].items() if c > 0}, ZERO)
+                sides = (left if left.arguments[0] else ZERO), left - form
+                test = Relation(spell(sides[0]), ">=" if top == k else "==", spell(sides[1]))
+                return tree.Piecewise((tree.Number(ONE), tree.Number(ZERO)), (test, tree.TRUE))
+        case tree.Binder(kind, body, index, bounds):
+            return tree.Binder(kind, _indicators(body, Within(knows, node)), index, bounds)
+    return tree.map_children(node, lambda child: _indicators(child, knows))
+
+
+def _plain(relation: Relation) -> Relation:
+    """That an indicator is not 0 is its own condition."""
+    zero, one = tree.Number(ZERO), tree.Number(ONE)
+    match relation:
+        case Relation(tree.Piecewise(values, [Relation() as test, _]), "!=", other) | Relation(
+            other, "<", tree.Piecewise(values, [Relation() as test, _])
+        ) if (*values, other) == (one, zero, zero):
+            return test
+    return relation
 
 
 def _plainly_holds(condition: Condition) -> bool:

@@ -17,28 +17,36 @@ from exactinduct.numeric.algebra.rational_functions import (
     quotient,
 )
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS
-from exactinduct.numeric.functions.powers import power_tree
+from exactinduct.numeric.functions.gammas import BETA
 from exactinduct.numeric.graph import (
+    ADD,
+    DIVIDE,
     GIVEN,
-    HALF,
     LINEAR,
+    MULTIPLY,
     OPEN_SUM,
+    SUBTRACT,
     ZERO,
     Condition,
     Quotient,
     Real,
     Term,
+    conditions_of,
+    postorder,
     variable,
     variables,
 )
 from exactinduct.numeric.operation import Element
+from exactinduct.symbolic.knowledge import Assumptions
+from exactinduct.symbolic.products import Factors
 from exactinduct.symbolic.spell import addition, product, spell
 
 _EXPANDED_BITS = 256
 _MOST_TERMS = 400
 _DEEPEST = 4
 _HIGHEST_DEGREE = 60
-_ROOT_PI = tree.Call("gamma", (tree.Number(HALF),))
+# A division is watched through its divisor.
+_ALWAYS_SHOWN = (ADD, SUBTRACT, MULTIPLY, DIVIDE, LINEAR, GIVEN)
 
 
 class OpenAlgebra(Algebra):
@@ -50,6 +58,7 @@ class OpenAlgebra(Algebra):
         super().__init__(_EXPANDED_BITS, 64 * QUICK_BITS)
         self.depth = depth
         self.identities |= {LINEAR: self._linear, GIVEN: self._given, OPEN_SUM: self._open_sum}
+        self.identities[BETA] = self._beta
 
     def enclosures(self, x: Form) -> Iterator[arb]:
         return iter(()) if variables(x.term()) else super().enclosures(x)
@@ -61,6 +70,12 @@ class OpenAlgebra(Algebra):
         terms = (self.atoms.get(key, variable(key)) * c for key, c in coefficients.items())
         return sum(terms, constant)
 
+    def _beta(self, a: Element, b: Element) -> Element:
+        """Its gamma functions have a pole where it is 0, so they stand for it only as numbers."""
+        if any(isinstance(x, Form) and variables(x.term()) for x in (a, b)):
+            return self.opaque(BETA, a, b)
+        return BETA.exact(self, a, b)
+
     def _given(self, value: Element, conditions: tuple[Condition, ...]) -> Element:
         return value
 
@@ -71,30 +86,63 @@ class OpenAlgebra(Algebra):
 
 
 def tidy(real: Real, depth: int = 0) -> Expression:
-    """Each level of nesting multiplies the work, so the deepest parts are left as they are."""
-    return tidy_with_divisors(real, depth)[0] if depth < _DEEPEST else spell(real)
+    """With nothing cancelled that could be undefined.
+
+    Each level of nesting multiplies the work, so the deepest parts are left as they are.
+    """
+    if depth < _DEEPEST:
+        formula, divisors, guards = tidy_with_guards(real, depth)
+        if not divisors and not guards:
+            return formula
+    return spell(real)
 
 
-def tidy_with_divisors(real: Real, depth: int = 0) -> tuple[Expression, list[Expression]]:
-    """The tidy formula, and the divisors that cancelled out of it, which must not vanish."""
+def tidy_with_guards(
+    real: Real, depth: int = 0
+) -> tuple[Expression, list[Expression], list[Condition]]:
+    """The tidy formula, the divisors that cancelled out of it, and the domains of what else did."""
     algebra = OpenAlgebra(depth)
     try:
         form = algebra.value(real)
         writer = _Writer([_spell_atom(atom, depth + 1) for atom in algebra.atoms.terms])
         is_form = isinstance(form, Form)
         formula = writer.factored(form) if is_form else product(form, [], [])
+        lost = _lost(real, algebra)
+        if any(term.operation.domain is None for term in lost):
+            return spell(real), [], []
+        guards = [c for t in lost if t.operation.domain for c in t.operation.domain(*t.arguments)]
+        divisors = [guard.left for guard in guards if guard.operator == "!="]
+        divisors += [term.arguments[1] for term in algebra.known if isinstance(term, Quotient)]
         shown = _factors(form.bottom)[1] if is_form else []
         cancelled = [
             writer.expanded(factor, writer.gamma_base(factor))
-            for term in algebra.known
-            if isinstance(term, Quotient)
-            and isinstance(divisor := algebra.value(term.arguments[1]), Form)
+            for divisor in map(algebra.value, divisors)
+            if isinstance(divisor, Form)
             for factor, _ in _factors(divisor.top)[1]
             if writer.may_vanish(factor) and all(factor != other for other, _ in shown)
         ]
     except LimitError:
-        return spell(real), []
-    return formula, cancelled
+        return spell(real), [], []
+    assumed = Assumptions(conditions_of(real))
+    return formula, cancelled, [c for c in guards if c.operator != "!=" and not assumed.show(c)]
+
+
+def _lost(real: Real, algebra: OpenAlgebra) -> list[Term]:
+    """The operations on free variables that the simplified form no longer shows."""
+    form = algebra.value(real)
+    simplified = form.term() if isinstance(form, Form) else form
+    shown = set(postorder(simplified)) if isinstance(simplified, Term) else set()
+    open_terms: dict[Term, None] = {}
+    for term in postorder(real) if isinstance(real, Term) else ():
+        is_leaf = term.operation in (LINEAR, OPEN_SUM)
+        if is_leaf or any(isinstance(a, Term) and a in open_terms for a in term.arguments):
+            open_terms[term] = None
+    return [
+        term
+        for term in open_terms
+        if term.operation not in _ALWAYS_SHOWN
+        if not (isinstance(value := algebra.value(term), Form) and value.atom() in shown)
+    ]
 
 
 def _spell_atom(atom: Term, depth: int) -> Expression:
@@ -189,14 +237,5 @@ def _constant_term(polynomial: fmpq_mpoly, base: tuple[int, ...]) -> fmpq:
 
 
 def _monomial(scale: fmpq, powers: Counter[Expression]) -> Expression:
-    sides: tuple[list[Expression], list[Expression]] = [], []
-    for atom in sorted(powers, key=lambda a: (a != _ROOT_PI, isinstance(a, tree.Call), to_text(a))):
-        if powers[atom]:
-            sides[powers[atom] < 0].append(_power(atom, fmpq(abs(powers[atom]))))
-    return product(scale, *sides) if scale else tree.Number(ZERO)
-
-
-def _power(atom: Expression, exponent: fmpq) -> Expression:
-    if atom == _ROOT_PI:
-        atom, exponent = tree.Constant("pi"), exponent / 2
-    return atom if exponent == 1 else power_tree(atom, tree.Number(exponent))
+    sides = (tuple(side.elements()) for side in (+powers, -powers))
+    return Factors(scale, *sides).laid_out() if scale else tree.Number(ZERO)

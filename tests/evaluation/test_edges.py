@@ -27,7 +27,7 @@ def test_an_undefined_term_is_not_lost_in_a_formula(text):
 
 def test_a_formula_says_that_the_prior_must_allow_the_sample():
     value = ei.evaluate("succession(both_ends(1/2, uniform), 3, n, 6)")
-    assert "binomial(0, n - 3) != 0" in value.conditions
+    assert "n == 3" in value.conditions
 
 
 def test_haldane_at_the_ends_and_in_plans():

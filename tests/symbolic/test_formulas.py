@@ -30,6 +30,15 @@ def test_the_reference_predictive_has_no_N():
         ("law(reference, n, N)", "gamma(N + 1/2)*gamma(n + 1)/(gamma(N + 1)*gamma(n + 1/2))"),
         ("law(reference_law, n, inf)", "1/(1 + gamma(n + 1/2)/(sqrt(pi)*gamma(n + 1)))"),
         ("factorial(n + 2)/factorial(n)", "(n + 1)*(n + 2)"),
+        (
+            "posterior(uniform, R, r, n, N)",
+            "binomial(R, r)*binomial(N - R, n - r)/binomial(N + 1, n + 1)",
+        ),
+        ("hypergeom(r, n, R, N)", "binomial(R, r)*binomial(N - R, n - r)/binomial(N, n)"),
+        ("predictive(beta(a, b), r, n, N)", "binomial(n, r)*beta(a + r, b + n - r)/beta(a, b)"),
+        ("(1 - p)**(n - k)*p**k*binomial(n, k)", "binomial(n, k)*p**k*(1 - p)**(n - k)"),
+        ("ff(x, k)/factorial(k)", "ff(x, k)/factorial(k)"),
+        ("harmonic(n)/n + 1/(n + 1) + x/y", "harmonic(n)/n + 1/(n + 1) + x/y"),
         ("Sum(x**k, (k, 0, 2))", "x**2 + x + 1"),
         ("(x + y + z + 1)**1000", "(x + y + z + 1)**1000"),
     ],
@@ -74,3 +83,29 @@ def test_what_sympy_means_differently_is_refused():
         ei.evaluate(sympy.Symbol("a+b") * 2)
     with pytest.raises(ei.InputError, match="sin"):
         ei.evaluate(sympy.sin(a))
+
+
+@pytest.mark.parametrize(
+    ("text", "tidy", "where"),
+    [
+        ("x*x**-1 + 0*log(y)", "1", "0 < y, x != 0"),
+        ("harmonic(n + 1) - harmonic(n)", "1/(n + 1)", "-1 < n"),
+        ("gamma(x + 1)/gamma(x)", "x", "0 < x"),
+        ("Sum((k**2 - 1)/(k - 1), (k, 0, n))", "Sum((k**2 - 1)/(k - 1), (k, 0, n))", "-1 <= n"),
+    ],
+)
+def test_nothing_that_may_be_undefined_cancels_unseen(text, tidy, where):
+    value = ei.evaluate(text)
+    assert (str(value), value.conditions) == (tidy, where)
+
+
+def test_subs():
+    rule = ei.beta(a, b).succession(r, n, N)
+    assert str(rule.subs({a: 1, "b": 1}, r=n)) == "(n + 1)/(n + 2)"
+    assert rule.subs(a=0.5, b="1/2", r=3, n=4, N=9) == ei.reference.succession(3, 4, 9)
+    tail = ei.evaluate("cdf(reference, R, 3, n, 50)")
+    assert tail.subs(R=k).subs(k=30, n=7) == ei.reference.posterior(3, 7, 50).cdf(30)
+    assert ei.evaluate("Product(x + k, (k, 1, n))").subs(x=k).subs(k=1, n=9) == 3628800
+    for values, problem in [({"r": 5, "n": 4}, "only where"), ({"m": 1}, "no variable m")]:
+        with pytest.raises(ei.InputError, match=problem):
+            rule.subs(values)

@@ -88,6 +88,12 @@ class Form:
     def term(self) -> Real:
         return self.atoms.polynomial(self.top) / self.atoms.polynomial(self.bottom)
 
+    def atom(self) -> Term | None:
+        """The atom, if the form is just one."""
+        if len(self.top) > 1 or self.top.total_degree() > 1 or not self.bottom.is_one():
+            return None
+        return self.atoms.terms[self.top.degrees().index(1)]
+
     def height_bits(self) -> int:
         return max(c.height_bits() for c in (*self.top.coeffs(), *self.bottom.coeffs()))
 

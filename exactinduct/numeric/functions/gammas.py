@@ -20,8 +20,26 @@ from exactinduct.numeric.arithmetic.base import (
 from exactinduct.numeric.arithmetic.exact import Exact
 from exactinduct.numeric.arithmetic.precision import set_precision
 from exactinduct.numeric.functions.powers import sign_power
-from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, is_integer, same
-from exactinduct.numeric.operation import Element, Function, Operation, Write, not_rational
+from exactinduct.numeric.graph import (
+    ONE,
+    ZERO,
+    Condition,
+    Factorial,
+    Linear,
+    Real,
+    Term,
+    is_integer,
+    positive,
+    same,
+)
+from exactinduct.numeric.operation import (
+    Element,
+    Function,
+    Operation,
+    Write,
+    everywhere,
+    not_rational,
+)
 from exactinduct.numeric.series.gamma_ratios import GammaRatio, signed
 
 if TYPE_CHECKING:
@@ -141,6 +159,7 @@ def _open_ratio(arithmetic: Arithmetic, count: int, *arguments: Element) -> Elem
 OPEN_GAMMA_RATIO = Operation(
     "open_gamma_ratio",
     anywhere=_open_ratio,
+    domain=everywhere,
     spell=lambda write, count, *parts: _spell_ratio(write, parts[:count], parts[count:]),
 )
 
@@ -163,13 +182,13 @@ def _float_gamma(floats: Floats, x: Element) -> Element:
     return floats.result(context.gamma(number), lost + slope)
 
 
-GAMMA = Function("gamma", conventions=gamma, ball=_ball_gamma, mpmath=_float_gamma)
+GAMMA = Function("gamma", conventions=gamma, domain=positive, ball=_ball_gamma, mpmath=_float_gamma)
 
 
 def factorial(n: Real) -> Real:
     if is_pole(n + 1):
         raise DomainError(f"factorial({brief(n)}) is undefined")
-    return gamma(n + 1)
+    return Factorial(GAMMA, n + 1) if isinstance(n, Term) else gamma(n + 1)
 
 
 FACTORIAL = Function("factorial", conventions=factorial)
@@ -194,9 +213,10 @@ def _approximate_rising(arithmetic: Approximate, x: Element, k: Element) -> Elem
 
 RISING = Function(
     "rising",
-    conventions=rising,
-    approximate=_approximate_rising,
     spell=lambda write, x, k: tree.Call("rf", (write(x), write(k))),
+    conventions=rising,
+    domain=lambda x, k: [] if is_integer(k) and k >= 0 else positive(x + k),
+    approximate=_approximate_rising,
 )
 
 
@@ -227,7 +247,12 @@ def _approximate_binomial(arithmetic: Approximate, x: Element, k: Element) -> El
     return arithmetic.divide(falling, arithmetic.apply(GAMMA, arithmetic.add(k, ONE)))
 
 
-BINOMIAL = Function("binomial", conventions=binomial, approximate=_approximate_binomial)
+BINOMIAL = Function(
+    "binomial",
+    conventions=binomial,
+    domain=lambda x, k: [] if is_integer(k) else [Condition(k, "integer", ZERO)],
+    approximate=_approximate_binomial,
+)
 
 
 def beta(a: Real, b: Real) -> Real:
@@ -246,7 +271,7 @@ def _beta(arithmetic: Arithmetic, a: Element, b: Element) -> Element:
     return arithmetic.divide(top, arithmetic.apply(GAMMA, total))
 
 
-BETA = Function("beta", conventions=beta, anywhere=_beta)
+BETA = Function("beta", conventions=beta, domain=positive, anywhere=_beta)
 
 
 def is_zero(k: Real) -> Real:

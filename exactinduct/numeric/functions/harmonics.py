@@ -12,7 +12,16 @@ from exactinduct.numeric.arithmetic.base import Arithmetic
 from exactinduct.numeric.arithmetic.exact import Exact
 from exactinduct.numeric.functions.gammas import is_pole
 from exactinduct.numeric.functions.powers import power
-from exactinduct.numeric.graph import ONE, ZERO, Real, Term, add_all, is_integer
+from exactinduct.numeric.graph import (
+    ONE,
+    ZERO,
+    Condition,
+    Real,
+    Term,
+    add_all,
+    is_integer,
+    positive,
+)
 from exactinduct.numeric.operation import Element, Function, not_rational
 
 if TYPE_CHECKING:
@@ -91,6 +100,7 @@ def _algebraic_harmonic(algebra: Any, n: Element, m: Element = ONE) -> Element:
 HARMONIC: Function = Function(
     "harmonic",
     conventions=harmonic,
+    domain=lambda n, m=ONE: [Condition(-ONE, "<", n)],
     exact=_exact_harmonic,
     ball=_ball_harmonic,
     mpmath=_float_harmonic,
@@ -123,6 +133,7 @@ def _float_digamma(floats: Floats, x: Element) -> Element:
 DIGAMMA: Function = Function(
     "digamma",
     conventions=digamma,
+    domain=positive,
     ball=_ball_digamma,
     mpmath=_float_digamma,
     algebra=lambda algebra, x: algebra.shifted(DIGAMMA, x, step=lambda y: algebra.divide(ONE, y)),

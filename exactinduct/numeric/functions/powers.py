@@ -11,8 +11,19 @@ from exactinduct.language import tree
 from exactinduct.numeric.arithmetic.balls import Balls, Precision, integer_bits, within_limit
 from exactinduct.numeric.arithmetic.base import LARGEST_ARGUMENT_BITS
 from exactinduct.numeric.arithmetic.exact import Exact
-from exactinduct.numeric.graph import HALF, ONE, ZERO, DivisionByZeroError, Real, Term, divide
-from exactinduct.numeric.operation import Element, Function, Operation, not_rational
+from exactinduct.numeric.graph import (
+    HALF,
+    ONE,
+    ZERO,
+    Condition,
+    DivisionByZeroError,
+    Real,
+    Term,
+    divide,
+    is_integer,
+    positive,
+)
+from exactinduct.numeric.operation import Element, Function, Operation, everywhere, not_rational
 
 if TYPE_CHECKING:
     from exactinduct.numeric.arithmetic.floats import Floats
@@ -33,6 +44,14 @@ def power(base: Real, exponent: Real) -> Real:
     if exponent.q == 1 and abs(exponent.p) * base.height_bits() <= _LARGEST_FOLDED_POWER_BITS:
         return base ** int(exponent.p)
     return Term(POWER, base, exponent)
+
+
+def _power_domain(base: Real, exponent: Real) -> list[Condition]:
+    if is_integer(exponent):
+        return [] if exponent >= 0 else [Condition(base, "!=", ZERO)]  # type: ignore[operator]
+    if isinstance(base, fmpq) and base < 0:
+        return [Condition(exponent, "integer", ZERO)]
+    return [Condition(ZERO, "<=", exponent)] if base == 0 else positive(base)
 
 
 def sign_power(k: fmpq) -> fmpq:
@@ -107,6 +126,7 @@ def power_tree(base: tree.Expression, exponent: tree.Expression) -> tree.Express
 POWER = Operation(
     "power",
     conventions=power,
+    domain=_power_domain,
     exact=_exact_power,
     ball=_ball_power,
     mpmath=_float_power,
@@ -143,7 +163,7 @@ def _float_log(floats: Floats, x: Element) -> Element:
     return floats.result(result, lost - min(0, floats.context.mag(result)) if result else 0)
 
 
-LOG = Function("log", conventions=log, ball=_ball_log, mpmath=_float_log)
+LOG = Function("log", conventions=log, domain=positive, ball=_ball_log, mpmath=_float_log)
 
 
 def exp(x: Real) -> Real:
@@ -162,7 +182,7 @@ def _float_exp(floats: Floats, x: Element) -> Element:
     return floats.result(floats.context.exp(number), lost + max(0, floats.context.mag(number)))
 
 
-EXP = Function("exp", conventions=exp, ball=_ball_exp, mpmath=_float_exp)
+EXP = Function("exp", conventions=exp, domain=everywhere, ball=_ball_exp, mpmath=_float_exp)
 
 PI_CONSTANT = Operation(
     "pi",

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from exactinduct.numeric.arithmetic.base import Arithmetic
 from exactinduct.numeric.graph import ZERO, Real, Term
-from exactinduct.numeric.operation import Element, Function
+from exactinduct.numeric.operation import Element, Function, everywhere
 
 if TYPE_CHECKING:
     from exactinduct.numeric.arithmetic.floats import Floats
@@ -54,6 +54,7 @@ def _algebraic_floor(algebra: Any, x: Element, operation: Function, direction: i
 FLOOR: Step = Step(
     "floor",
     conventions=floor,
+    domain=everywhere,
     ball=_ball_floor,
     mpmath=_float_floor,
     algebra=lambda algebra, x: _algebraic_floor(algebra, x, FLOOR, -1),
@@ -71,6 +72,7 @@ def _negated(arithmetic: Arithmetic, x: Element) -> Element:
 CEILING: Step = Step(
     "ceiling",
     conventions=ceiling,
+    domain=everywhere,
     approximate=lambda within, x: _negated(within, within.apply(FLOOR, _negated(within, x))),
     algebra=lambda algebra, x: _algebraic_floor(algebra, x, CEILING, 1),
 )
@@ -83,6 +85,7 @@ def absolute(x: Real) -> Real:
 ABS: Step = Step(
     "Abs",
     conventions=absolute,
+    domain=everywhere,
     ball=lambda balls, x: abs(x),
     mpmath=lambda floats, x: (abs(x[0]), x[1]),
     algebra=lambda algebra, x: x * side if (side := algebra.sign(x)) else algebra.opaque(ABS, x),
@@ -119,6 +122,7 @@ def _extreme(name: str, direction: int) -> dict[str, Any]:
     return {
         "name": name,
         "conventions": conventions,
+        "domain": everywhere,
         "ball": ball,
         "mpmath": lambda floats, *parts: _contenders(floats, direction, parts)[0],
         "algebra": algebraic,
