@@ -119,7 +119,7 @@ def _plain(relation: Relation) -> Relation:
         case Relation(tree.Piecewise(values, [Relation() as test, _]), "!=", other) | Relation(
             other, "<", tree.Piecewise(values, [Relation() as test, _])
         ) if (*values, other) == (one, zero, zero):
-            return test
+            return Relation(test.right, "<=", test.left) if test.operator == ">=" else test
     return relation
 
 
