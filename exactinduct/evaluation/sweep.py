@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from exactinduct.errors import DomainError, ExactInductError
+from exactinduct.errors import DomainError, ExactInductError, UndecidedError
 from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
@@ -37,8 +37,8 @@ from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.value import Value
 
-# None where the expression is undefined.
-Cell = Rounded | Rational | None
+# The error stands where the expression is undefined, or where that or its rounding is undecided.
+Cell = Rounded | Rational | DomainError | UndecidedError
 
 _OPERATORS = {
     "add": operator.add,
@@ -93,8 +93,9 @@ class Sweep:
         try:
             value = self.value(index, setting)
             return value.rounded_by(self.rounding) if self.rounding else value.exact()
-        except DomainError:
-            return None
+        except (DomainError, UndecidedError) as error:
+            error.__context__ = None
+            return error.with_traceback(None)
 
     def _trace(self, setting: Mapping[str, Any], bits: int) -> "_Trace | None":
         """Rational variables stay free in a trace; any others are built into it."""

@@ -34,7 +34,7 @@ _EXTRA_BITS_BEFORE_EXACT = 1 << 11
 _BIT_STEPS = 1 << 25
 _COSTLY_STEPS = 1 << 17
 _SHORT = 10**7
-_COMPARING = ContextVar("comparing", default="ball")
+_COMPARING: ContextVar[tuple[str, set[str] | None]] = ContextVar("compare", default=("ball", None))
 
 
 def exact_fraction(real: Real) -> tuple[fmpz, fmpz]:
@@ -120,24 +120,32 @@ def _stand_in(form: Form, enclosure: fmpq | arb, bits: int, route: str) -> fmpq 
 
 
 @contextmanager
-def comparing(arithmetic: str) -> Iterator[None]:
-    """Within it, signs, and so all searches, are settled by this arithmetic."""
-    token = _COMPARING.set(arithmetic)
+def comparing(arithmetic: str) -> Iterator[set[str]]:
+    """Within it, signs, and so all searches, are settled by this arithmetic.
+
+    It yields the routes that they take.
+    """
+    routes: set[str] = set()
+    token = _COMPARING.set((arithmetic, routes))
     try:
-        yield
+        yield routes
     finally:
         _COMPARING.reset(token)
 
 
 def comparing_by() -> str:
-    return _COMPARING.get()
+    return _COMPARING.get()[0]
 
 
 def sign(real: Real, bits: int = 64) -> int:
     """-1, 0 or 1."""
     if isinstance(real, fmpq):
         return _sign_of(real) or 0
-    return decide(real, _sign_of, bits, comparing_by())[0]
+    arithmetic, routes = _COMPARING.get()
+    answer, route = decide(real, _sign_of, bits, arithmetic)
+    if routes is not None:
+        routes.add(route)
+    return answer
 
 
 def _sign_of(value: fmpq | arb) -> int | None:

@@ -61,12 +61,11 @@ class Formula(NamedTuple):
 
 def formula_of(real: Real) -> Formula:
     """The simplified formula, unless the one that was written is much shorter."""
-    formula = _formula(real, *tidy_with_guards(real))
-    length = len(to_text(formula.expression))
+    expression, divisors, guards = tidy_with_guards(real)
     with suppress(LimitError):
-        if len(to_text(written := spell(real))) < length * _MUCH_SHORTER:
+        if len(to_text(written := spell(real))) < len(to_text(expression)) * _MUCH_SHORTER:
             return _formula(real, written, [], [])
-    return formula
+    return _formula(real, expression, divisors, guards)
 
 
 def _formula(

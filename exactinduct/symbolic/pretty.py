@@ -7,8 +7,7 @@ poles, and the way that leaves least to read is taken.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -17,14 +16,15 @@ from flint import fmpq
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
-from exactinduct.numeric.graph import ONE, Linear, Real, same, variables
+from exactinduct.numeric.graph import HALF, ONE, Linear, Real, same, variables
 from exactinduct.symbolic.knowledge import Knowledge, Within
 from exactinduct.symbolic.products import ROOT_OF_PI, Factors, factors_of, linear_form
-from exactinduct.symbolic.spell import spell
+from exactinduct.symbolic.spell import addition, spell
 
 _MOST_GAMMAS = 16
 _MOST_WAYS_TRIED = 400
 _WIDEST_GAP = 2
+_MOST_NODES = 600
 
 
 def pretty(node: Expression, knows: Knowledge) -> Expression:
@@ -35,24 +35,38 @@ def pretty(node: Expression, knows: Knowledge) -> Expression:
     >>> to_text(pretty(parse("p*(1/2)*gamma(n + 1)*n/gamma(1/2)"), Assumptions([], "n")))
     'n*p*factorial(n)/(2*sqrt(pi))'
     """
-    if isinstance(node, tree.Binder):
-        bounds = tuple(pretty(end, knows) for end in node.bounds)
-        return tree.Binder(node.kind, pretty(node.body, Within(knows, node)), node.index, bounds)
-    if isinstance(node, tree.Add | tree.Relation | tree.Connective | tree.Piecewise | tree.Items):
-        return tree.map_children(node, lambda child: pretty(child, knows))
+    is_readable = sum(1 for _ in islice(tree.walk(node), _MOST_NODES)) < _MOST_NODES
+    return _rewritten(node, _Grouping(knows, _MOST_WAYS_TRIED if is_readable else 0))
+
+
+def _rewritten(node: Expression, grouping: _Grouping) -> Expression:
+    match node:
+        case tree.Number() | tree.Variable() | tree.Constant():
+            return node
+        case tree.Binder(kind, body, index, bounds):
+            inner = _Grouping(Within(grouping.knows, node), grouping.most_ways)
+            ends = tuple(_rewritten(end, grouping) for end in bounds)
+            return tree.Binder(kind, _rewritten(body, inner), index, ends)
+        case tree.Add(terms):
+            return addition(_rewritten(term, grouping) for term in terms)
+        case tree.Relation() | tree.Connective() | tree.Piecewise() | tree.Items():
+            return tree.map_children(node, lambda child: _rewritten(child, grouping))
     scale, above, below = factors_of(node)
-    sides = (tuple(_factor(factor, knows) for factor in side) for side in (above, below))
-    return _Grouping(knows).best(Factors(scale, *sides)).laid_out()
+    # A power lists its base again and again.
+    distinct = {id(factor): factor for factor in (*above, *below)}
+    done = {key: _factor(factor, grouping) for key, factor in distinct.items()}
+    sides = (tuple(done[id(factor)] for factor in side) for side in (above, below))
+    return grouping.best(Factors(scale, *sides)).laid_out()
 
 
-def _factor(node: Expression, knows: Knowledge) -> Expression:
-    if not isinstance(node, tree.Call | tree.Power | tree.Number | tree.Variable | tree.Constant):
-        return pretty(node, knows)
+def _factor(node: Expression, grouping: _Grouping) -> Expression:
+    if not isinstance(node, tree.Call | tree.Power):
+        return _rewritten(node, grouping)
     if node == ROOT_OF_PI:
         return node
-    node = tree.map_children(node, lambda child: pretty(child, knows))
+    node = tree.map_children(node, lambda child: _rewritten(child, grouping))
     match node:
-        case tree.Power(base, tree.Number(exponent)) if 2 * exponent == 1:
+        case tree.Power(base, exponent) if linear_form(exponent) == HALF:
             return tree.Call("sqrt", (base,))
         case tree.Call("rf", [first, count]):
             x, k = linear_form(first), linear_form(count)
@@ -82,25 +96,36 @@ class _Way(NamedTuple):
         return _Way(tuple(gammas), self.rest.times(new if side > 0 else new.inverse()))
 
 
+class _Test:
+    """A question about linear forms, asked once of each."""
+
+    def __init__(self, ask: Callable[[Expression], bool]) -> None:
+        self.ask = ask
+        self.answers: dict[str, bool] = {}
+
+    def __call__(self, x: Real) -> bool:
+        key = str(x if isinstance(x, fmpq) else x.arguments)
+        if key not in self.answers:
+            self.answers[key] = self.ask(spell(x))
+        return self.answers[key]
+
+
 class _Grouping:
-    def __init__(self, knows: Knowledge) -> None:
-        self.whole, self.positive = cache(knows.is_whole), cache(knows.is_positive)
-
-    def is_whole(self, x: Real) -> bool:
-        return self.whole(spell(x))
-
-    def is_positive(self, x: Real) -> bool:
-        return self.positive(spell(x))
+    def __init__(self, knows: Knowledge, most_ways: int) -> None:
+        self.knows, self.most_ways = knows, most_ways
+        self.is_whole, self.is_positive = _Test(knows.is_whole), _Test(knows.is_positive)
 
     def best(self, factors: Factors) -> Factors:
         plain = self._opened(factors, binomials=False)
         if not plain.gammas:
             return factors
         found = [self._finished(plain)]
+        if not self.most_ways:
+            return found[0]
         for start in (plain, self._opened(factors, binomials=True)):
             if len(start.gammas) <= _MOST_GAMMAS:
                 for way in (self._absorbed(start), start):
-                    found += map(self._finished, islice(self._ways(way), _MOST_WAYS_TRIED))
+                    found += map(self._finished, islice(self._ways(way), self.most_ways))
         return min(found, key=_burden)
 
     def _opened(self, factors: Factors, binomials: bool) -> _Way:
@@ -200,7 +225,10 @@ class _Grouping:
         factors = way.rest
         are_factorials = all(self.is_whole(gamma.x) for gamma in way.gammas)
         for x, side, vanishes in way.gammas:
-            if vanishes and self.is_whole(x):
+            if vanishes and self.is_whole(x) and self.is_positive(x + 1):
+                factors = factors.times(Factors(ONE, (spell(x),)))
+                made = _call("factorial", x)
+            elif vanishes and self.is_whole(x):
                 made, side = _call("rf", x, 1 - x), 1
             else:
                 made = _call("factorial", x - 1) if are_factorials else _call("gamma", x)

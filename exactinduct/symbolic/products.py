@@ -11,8 +11,8 @@ from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.functions.powers import power_tree
-from exactinduct.numeric.graph import HALF, ONE, Real, add_all, variable
-from exactinduct.symbolic.spell import product
+from exactinduct.numeric.graph import HALF, ONE, Linear, Real, add_all, variable
+from exactinduct.symbolic.spell import product, spell
 
 _PI = tree.Constant("pi")
 ROOT_OF_PI = tree.Call("sqrt", (_PI,))
@@ -67,6 +67,10 @@ def factors_of(node: Expression) -> Factors:
                 return factors_of(tree.Call("gamma", arguments)).inverse()
         case tree.Call("gamma", [x]) if linear_form(x) == HALF:
             return Factors(ONE, (ROOT_OF_PI,))
+    if isinstance(node, tree.Power) and isinstance(count := linear_form(node.exponent), Linear):
+        coefficients, constant = count.arguments
+        if max(constant, *coefficients.values()) <= 0 and _is_positive(node.base):
+            return Factors(ONE, (), (tree.Power(node.base, spell(-count)),))
     return Factors(ONE, (node,))
 
 
@@ -95,9 +99,16 @@ def linear_form(node: Expression) -> Real | None:
     return None
 
 
+def _is_positive(node: Expression) -> bool:
+    return isinstance(node, tree.Number) and bool(node.value > 0)
+
+
 def _collected(factors: tuple[Expression, ...]) -> list[Expression]:
-    counts = Counter(factors)
-    return [_power(factor, fmpq(counts[factor])) for factor in sorted(counts, key=_rank)]
+    texts = {id(factor): to_text(factor) for factor in factors}
+    counts = Counter(texts[id(factor)] for factor in factors)
+    distinct = {texts[id(factor)]: factor for factor in factors}
+    order = sorted(distinct, key=lambda text: _rank(distinct[text], text))
+    return [_power(distinct[text], fmpq(counts[text])) for text in order]
 
 
 def _power(base: Expression, exponent: fmpq) -> Expression:
@@ -106,9 +117,8 @@ def _power(base: Expression, exponent: fmpq) -> Expression:
     return base if exponent == 1 else power_tree(base, tree.Number(exponent))
 
 
-def _rank(factor: Expression) -> tuple[int, int, str]:
+def _rank(factor: Expression, text: str) -> tuple[int, int, str]:
     """As in 2*sqrt(pi)*n*(n + 1)*binomial(n, k)*p**k*(1 - p)**(n - k)*gamma(a)*Sum(...)."""
-    text = to_text(factor)
     match factor:
         case tree.Number() | tree.Call("sqrt", [tree.Constant() | tree.Number()]):
             return 0, 0, text

@@ -14,6 +14,8 @@ from exactinduct.numeric.graph import Linear, Real, Term, postorder
 def spell(real: Real) -> Expression:
     if isinstance(real, fmpq):
         return tree.Number(real)
+    if isinstance(real, Linear):
+        return _linear(*real.arguments)
     spelled: dict[Term, Expression] = {}
     sizes: dict[Term, tuple[int, int]] = {}
 

@@ -36,8 +36,8 @@ def test_a_sweep_gives_what_each_cell_gives_alone(seed):
             try:
                 value = ei.evaluate(expression, n=n, N=N)
                 expected = value.rounded_by(rounding) if rounding else value.exact()
-            except ei.DomainError:
-                expected = None
+            except ei.DomainError as error:
+                expected = error
             assert str(cell) == str(expected), (expression, n, N)
 
 

@@ -159,8 +159,9 @@ def test_a_formula_a_table_and_sympy_give_what_eval_gives(text):
             try:
                 found = ei.evaluate(form, n=n, x="2/3").rounded(20)
             except ei.DomainError:
-                found = None
-            assert str(found) == str(cell), (form, n)
+                assert isinstance(cell, ei.DomainError), (form, n)
+            else:
+                assert str(found) == str(cell), (form, n)
 
 
 @pytest.mark.parametrize(
