@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from exactinduct.kernel.analysis.steps import Cut, Decompose, Interval
 from exactinduct.kernel.rules import Fact, Goal
 from exactinduct.kernel.scope import INTEGER, Scope
-from exactinduct.kernel.signs import NONNEGATIVE, NULL
+from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
 from exactinduct.kernel.steps import Part
 from exactinduct.kernel.terms import (
     ONE,
@@ -18,21 +18,21 @@ from exactinduct.kernel.terms import (
     E,
     Linear,
     Range,
+    Sum,
     Term,
     add,
     binders_in,
     multiply,
     operands,
-    replace,
     substitute,
-    subterms,
     variable,
-    whole_exponent,
 )
 from exactinduct.kernel.work import RejectedError, UnprovedError
 from exactinduct.prover.core.polynomials import algebra_of, factored, is_open
 from exactinduct.prover.core.proof import Proof, Search, StuckError, Tactic, UnsettledError
 from exactinduct.prover.core.regions import is_integral, linear, slope
+from exactinduct.prover.core.shapes import is_rational
+from exactinduct.prover.tactics.arguments import normalise_arguments
 
 _ORDERS = (2, 3, 4, 6)
 _T = TypeVar("_T")
@@ -44,6 +44,7 @@ class Opened(NamedTuple):
     `beyond` holds what that scope assumes of a limit's index.
     """
 
+    search: Search
     proof: Proof
     binder: Binder
     name: str
@@ -98,36 +99,38 @@ class Opened(NamedTuple):
             is_rising = slope(form, self.name) > 0
             proof, whole = _floor(proof, -root if is_rising else root)
             root = linear(-whole if is_rising else whole + 1)
-        gaps = (root - self.binder.bounds[0], *(end - root for end in self.binder.bounds[1:]))
-        for gap in gaps:
-            if proof is self.proof and is_open(gap, proof.scope):
+        if proof is not self.proof:
+            return proof
+        lower, *upper = self.binder.bounds
+        for gap in (root - lower, *(end - root for end in upper)):
+            if is_open(gap, proof.scope):
                 raise UnsettledError(gap)
-        return proof.then(Cut(self.binder, root)) if proof is self.proof else proof
+        proof = proof.then(Cut(self.binder, root))
+        before = self.inner.given((root - self.index, POSITIVE))
+        if self.binder.head == "Series" and before.reduced(self.body) == ZERO:
+            return proof.termwise(Sum(self.body, self.name, lower, root - 1), self.name, [])
+        return proof
 
     def with_simple_arguments(self) -> Proof | None:
         """Factorise the bases, exponents and logarithms that the kernel would take as atoms."""
         factors = operands(self.body, "*")
         exps = [f for f in factors if f.head == "^" and f.arguments[0] == E and self.name in f.free]
-        body, facts = self.body, []
+        simple = scratch(self.body, self.inner)
         if exps[1:]:
             others = (factor for factor in factors if factor not in exps)
-            body = multiply(*others, E ** add(*(factor.arguments[1] for factor in exps)))
-            facts.append(Fact(self.body, NULL, body))
-        seen: set[Term] = set()
-        while old := next((x for x in _arguments(body) if x not in seen), None):
-            new = as_product(old, self.inner)
-            seen |= {old, new}
-            if new != old:
-                facts.append(Fact(old, NULL, new))
-                body = replace(body, old, new)
-        if not facts or self.inner.holds(body - self.body, NULL):
+            joined = multiply(*others, E ** add(*(factor.arguments[1] for factor in exps)))
+            simple = simple.have(Fact(self.body, NULL, joined))
+        while after := normalise_arguments(self.search, simple):
+            simple = after
+        if self.inner.holds(simple.term - self.body, NULL):
             return None
-        return self.decompose([(ONE, body)], tactic=partial(_rewrite, facts))
+        facts = [step.fact for step in simple.steps if step.fact]
+        return self.decompose([(ONE, simple.term)], tactic=partial(_rewrite, facts))
 
 
-def opened(proof: Proof, binder: Binder) -> Opened:
+def opened(search: Search, proof: Proof, binder: Binder) -> Opened:
     name = proof.scope.fresh(binder.hint)
-    return Opened(proof, binder, name, proof.scope.inside(binder, name))
+    return Opened(search, proof, binder, name, proof.scope.inside(binder, name))
 
 
 def infinite_in(term: Term) -> list[Binder]:
@@ -156,19 +159,27 @@ def as_product(term: Term, scope: Scope) -> Term:
     return factored(value, algebra, scope)
 
 
+def settle_factors(term: Term, scope: Scope) -> None:
+    """Split on a linear factor of a rational term that may be 0 or change its sign."""
+    for factor in operands(as_product(term, scope), "*") if is_rational(term) else ():
+        form = factor.arguments[0] if factor.head == "^" else factor
+        for side in (side for side in (form, -form) if is_open(side, scope)):
+            raise UnsettledError(side)
+
+
 def least_order(attempt: Callable[[int], _T]) -> tuple[_T, int]:
     """Expand further until it works, or until more terms do not change what is needed."""
-    needs = []
-    for order in _ORDERS[:-1]:
+    failures: list[RejectedError] = []
+    for order in _ORDERS:
         try:
             return attempt(order), order
-        except UnprovedError as need:
-            if need.term in needs:
-                raise
-            needs.append(need.term)
-        except RejectedError:
-            continue
-    return attempt(_ORDERS[-1]), _ORDERS[-1]
+        except RejectedError as failure:
+            failures.append(failure)
+            if isinstance(failure, UnprovedError) and str(failure) in map(str, failures[:-1]):
+                break
+    if isinstance(last := failures[-1], UnprovedError) and not last.term.free:
+        raise RejectedError("an asymptotic expansion does not show convergence")
+    raise last
 
 
 def _floor(proof: Proof, x: Linear) -> tuple[Proof, Term]:
@@ -184,13 +195,6 @@ def _floor(proof: Proof, x: Linear) -> tuple[Proof, Term]:
             return proof, whole + 1 if scope.holds(whole + 1 - x, NULL) else whole
     below = lcm(*(c.denominator for c in (x.constant, *x.coefficients.values())))
     return proof.quotient(x * below, below) if is_integral(x, scope) else proof.quotient(x, 1)
-
-
-def _arguments(term: Term) -> list[Term]:
-    """Those of the powers and logarithms, innermost first."""
-    parts = (part for part in subterms(term) if part.head in ("^", "log"))
-    found = [x for part in parts if whole_exponent(part) is None for x in part.arguments]
-    return sorted((x for x in found if x.head in ("+", "*", "^")), key=lambda x: x.size)
 
 
 def _rewrite(facts: Sequence[Fact], _search: Search, proof: Proof) -> Proof:

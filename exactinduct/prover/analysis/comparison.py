@@ -16,7 +16,7 @@ from exactinduct.prover.analysis.binders import (
     unknown_in,
 )
 from exactinduct.prover.analysis.integrals import changed
-from exactinduct.prover.analysis.relations import related, weights
+from exactinduct.prover.analysis.relations import Relation, related, weights
 from exactinduct.prover.core.points import sampled_signs
 from exactinduct.prover.core.polynomials import (
     algebra_of,
@@ -41,10 +41,12 @@ def cancel(_search: Search, proof: Proof) -> Proof | None:
     return None if infinite_in(simpler) else proof.have(Fact(proof.term, NULL, simpler))
 
 
-def converge(_search: Search, proof: Proof) -> Proof | None:
+def converge(search: Search, proof: Proof) -> Proof | None:
     """Note that each converges, with its sign if that is plain."""
     start = proof
-    for whole in _ranges(proof):
+    if proof.goal.signs == NULL and infinite_in(tidied(proof.term, proof.scope)):
+        return None
+    for whole in _ranges(search, proof):
         whole = whole._replace(proof=proof)
         options = (POSITIVE, NEGATIVE, NONNEGATIVE, NEGATIVE | NULL)
         signs = next((s for s in options if whole.inner.holds(whole.body, s)), NULL)
@@ -52,9 +54,9 @@ def converge(_search: Search, proof: Proof) -> Proof | None:
     return None if proof is start else proof
 
 
-def merge(_search: Search, proof: Proof) -> Proof | None:
+def merge(search: Search, proof: Proof) -> Proof | None:
     """Write one by another with a like body, once their ranges agree."""
-    for ours, theirs in permutations(_ranges(proof), 2):
+    for ours, theirs in permutations(_ranges(search, proof), 2):
         if ours.binder.head != theirs.binder.head:
             continue
         (lower, *upper), (start, *end) = ours.binder.bounds, theirs.binder.bounds
@@ -75,7 +77,7 @@ def induct(search: Search, proof: Proof) -> Proof | None:
     scope = Scope(lemma.sorts, lemma.conditions, search.budget)
     failure = None
     for direction, wall in directions(proof.term, scope)[:_DIRECTIONS]:
-        if all(back(w.binder, direction) == w.binder for w in _ranges(proof)):
+        if all(back(w.binder, direction) == w.binder for w in _ranges(search, proof)):
             continue
         try:
             theorem = search.theorem(lemma._replace(measure=wall), partial(_step, direction))
@@ -87,19 +89,18 @@ def induct(search: Search, proof: Proof) -> Proof | None:
     return None
 
 
-def _step(direction: Direction, theorem: Theorem, _search: Search, start: Proof) -> Proof:
+def _step(direction: Direction, theorem: Theorem, search: Search, start: Proof) -> Proof:
     proof = stepped_back(start, theorem.lemma, direction, 1)
     for binder in infinite_in(start.term):
-        whole, before = opened(proof, binder), back(binder, direction)
+        whole, before = opened(search, proof, binder), back(binder, direction)
         assert isinstance(before, Binder)
         if before == binder:
             continue
         if (form := unsettled(before.at(whole.index), whole.inner)) is not None:
             raise UnsettledError(form)
-        found = related(whole, [before.at(whole.index)]) if before.bounds == binder.bounds else None
-        if found is None:
+        if before.bounds != binder.bounds:
             raise StuckError("no recurrence of first order was found")
-        proof = whole.decompose(*found)
+        proof = whole.decompose(*_by_earlier(whole, before.at(whole.index)))
     earlier = back(start.term, direction)
     multipliers = weights(proof.term, [earlier], infinite_in(earlier), proof.scope)
     if multipliers is None:
@@ -107,9 +108,21 @@ def _step(direction: Direction, theorem: Theorem, _search: Search, start: Proof)
     return proof.cite(theorem, moves(direction, 1), multipliers[0])
 
 
-def compare(_search: Search, proof: Proof) -> Proof | None:
+def _by_earlier(whole: Opened, earlier: Term) -> Relation:
+    """Failing a recurrence, the difference of the two bodies may have a primitive."""
+    if found := related(whole, [earlier]):
+        return found
+    if found := related(whole, [], tidied(whole.body - earlier, whole.inner)):
+        return [(ONE, earlier)], found[1]
+    raise StuckError("no recurrence of first order was found")
+
+
+def compare(search: Search, proof: Proof) -> Proof | None:
     """Take the rest of an inequality for the change in a primitive, and compare the bodies."""
-    if len(ranges := _ranges(proof)) != 1 or proof.goal.signs - NULL not in (POSITIVE, NEGATIVE):
+    if len(ranges := _ranges(search, proof)) != 1 or proof.goal.signs - NULL not in (
+        POSITIVE,
+        NEGATIVE,
+    ):
         return None
     (whole,), scope = ranges, proof.scope
     algebra, ((top, bottom),) = algebra_of([proof.term], scope)
@@ -130,7 +143,7 @@ def compare(_search: Search, proof: Proof) -> Proof | None:
     if signs - NULL not in (POSITIVE, NEGATIVE):
         return None
     proof = whole.decompose([(ONE, body)], primitive)
-    return _converge(opened(proof, whole.with_body(body)), signs, weight)
+    return _converge(opened(search, proof, whole.with_body(body)), signs, weight)
 
 
 def _converge(whole: Opened, signs: Signs, use: Use) -> Proof:
@@ -140,6 +153,8 @@ def _converge(whole: Opened, signs: Signs, use: Use) -> Proof:
     return least_order(attempt)[0]
 
 
-def _ranges(proof: Proof) -> list[Opened]:
+def _ranges(search: Search, proof: Proof) -> list[Opened]:
     """The series and integrals that are not yet known to converge."""
-    return [opened(proof, binder) for binder in unknown_in(proof) if binder.head not in LIMITS]
+    return [
+        opened(search, proof, binder) for binder in unknown_in(proof) if binder.head not in LIMITS
+    ]

@@ -21,11 +21,11 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.kernel.work import UnprovedError
-from exactinduct.prover.analysis.binders import Opened, opened, scratch, unknown_in
+from exactinduct.prover.analysis.binders import Opened, opened, scratch, settle_factors, unknown_in
 from exactinduct.prover.analysis.integrals import integrate
 from exactinduct.prover.analysis.limits import expand_limit, further_out
 from exactinduct.prover.analysis.relations import by_parts
-from exactinduct.prover.analysis.series import by_partial_sums, sum_series
+from exactinduct.prover.analysis.series import by_partial_sums, by_shifts, sum_series
 from exactinduct.prover.core.polynomials import is_open, tidied, unsettled
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads
@@ -75,12 +75,12 @@ def _evaluate(search: Search, proof: Proof, binder: Binder) -> Proof | None:
         if is_open(length, proof.scope):
             raise UnsettledError(length)
         proof.scope.require(length, POSITIVE)
-    whole = opened(proof, binder)
+    whole = opened(search, proof, binder)
     if binder.head in LIMITS:
         whole = further_out(whole, whole.index)
     for _ in range(_MOST_STEPS):
         try:
-            return _step(search, whole)
+            return _step(whole)
         except (UnprovedError, UnsettledError) as need:
             term, signs = (
                 (need.term, need.signs)
@@ -88,6 +88,8 @@ def _evaluate(search: Search, proof: Proof, binder: Binder) -> Proof | None:
                 else (need.form, NONNEGATIVE)
             )
             if whole.name not in term.free:
+                if term.head and term.free <= proof.scope.sorts.keys():
+                    settle_factors(term, proof.scope)
                 raise
             if not term.free <= whole.inner.sorts.keys():
                 raise StuckError(str(need)) from None
@@ -112,8 +114,8 @@ def _cut_off(whole: Opened, need: Condition) -> Proof:
     raise StuckError(str(UnprovedError(term, signs)))
 
 
-def _step(search: Search, whole: Opened) -> Proof | None:
-    if after := _with_chosen_values(whole) or _without_inner_binders(search, whole):
+def _step(whole: Opened) -> Proof | None:
+    if after := _with_chosen_values(whole) or _without_inner_binders(whole):
         return after
     if whole.binder.head in LIMITS:
         return expand_limit(whole, whole.body)
@@ -123,11 +125,12 @@ def _step(search: Search, whole: Opened) -> Proof | None:
         raise UnsettledError(form)
     is_series = whole.binder.head == "Series"
     return (
-        (sum_series if is_series else integrate)(search, whole)
+        (sum_series if is_series else integrate)(whole)
         or whole.with_simple_arguments()
+        or (by_shifts(whole) if is_series else None)
         or by_parts(whole)
         or _in_pieces(whole)
-        or (by_partial_sums(search, whole) if is_series else None)
+        or (by_partial_sums(whole) if is_series else None)
     )
 
 
@@ -140,12 +143,12 @@ def _with_chosen_values(whole: Opened) -> Proof | None:
 
 
 def _in_pieces(whole: Opened) -> Proof | None:
-    body = whole.inner.reduced(whole.body) if "if" in heads(whole.body) else whole.body
+    body = whole.inner.reduced(whole.body) if {"if", "log"} & heads(whole.body) else whole.body
     parts = summands.pieces(body, whole.name)
     return whole.decompose(parts) if len(parts) > 1 else None
 
 
-def _without_inner_binders(search: Search, whole: Opened) -> Proof | None:
+def _without_inner_binders(whole: Opened) -> Proof | None:
     """Close the sums, series and integrals in the body; or else bring a finite sum outside."""
     body, inner = whole.body, whole.inner
     if not body.height:
@@ -155,7 +158,7 @@ def _without_inner_binders(search: Search, whole: Opened) -> Proof | None:
     if fixed.height:
         return whole.decompose([(fixed, rest)])
     try:
-        return _with_body(whole, _closed(search, body, inner))
+        return _with_body(whole, _closed(whole.search, body, inner))
     except StuckError:
         if after := _in_pieces(whole):
             return after

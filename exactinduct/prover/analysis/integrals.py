@@ -30,7 +30,7 @@ from exactinduct.prover.core.polynomials import (
     quotient,
     tidied,
 )
-from exactinduct.prover.core.proof import Proof, Search, UnsettledError
+from exactinduct.prover.core.proof import Proof, UnsettledError
 
 # The value of the old variable, and the new bounds.
 Change = tuple[Term, tuple[Term, ...]]
@@ -49,7 +49,7 @@ class Shape(NamedTuple):
         return [base for base, count in counts if not isinstance(count, int) or count < 0]
 
 
-def integrate(_search: Search, integral: Opened) -> Proof | None:
+def integrate(integral: Opened) -> Proof | None:
     return (
         _by_table(integral)
         or _by_primitive(integral)
@@ -62,7 +62,9 @@ def changed(integral: Opened, value: Term, bounds: tuple[Term, ...]) -> Proof:
     proof = integral.proof.then(ChangeVariable(integral.binder, integral.name, value, bounds))
     fact = proof.steps[-1].fact
     assert fact is not None
-    return opened(proof, infinite_in(fact.right)[0]).with_simple_arguments() or proof
+    return (
+        opened(integral.search, proof, infinite_in(fact.right)[0]).with_simple_arguments() or proof
+    )
 
 
 def _by_primitive(integral: Opened) -> Proof | None:
@@ -152,7 +154,7 @@ def _infinite_changes(integral: Opened, shape: Shape) -> Iterator[Change]:
             found = _binomial(part.arguments[1], integral)
             if found and found[2] == ONE:
                 rate = found[1] if scope.holds(found[1], NEGATIVE) else -found[1]
-                yield Apply("log", t) / rate, (ZERO, scope.reduced(E ** (rate * lower)))
+                yield Apply("log", t) / rate, (ZERO, as_product(E ** (rate * lower), scope))
     if lower != ZERO:
         if any(_vanishes(integral, base, lower) for base in others):
             yield t + lower, (ZERO,)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
 from exactinduct.kernel.analysis.derivatives import derivative
 from exactinduct.kernel.analysis.steps import Interval, Monotone
-from exactinduct.kernel.rules import Goal, Theorem
+from exactinduct.kernel.rules import Fact, Goal, Theorem
 from exactinduct.kernel.scope import REAL, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
 from exactinduct.kernel.terms import (
@@ -17,6 +17,7 @@ from exactinduct.kernel.terms import (
     ONE,
     ZERO,
     Binder,
+    E,
     Linear,
     Term,
     add,
@@ -27,7 +28,8 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.kernel.work import RejectedError, UnprovedError
-from exactinduct.prover.analysis.binders import as_product, least_order
+from exactinduct.prover.analysis.binders import as_product, infinite_in, least_order, settle_factors
+from exactinduct.prover.analysis.evaluation import value_of
 from exactinduct.prover.core.points import false_point, sampled_signs
 from exactinduct.prover.core.polynomials import (
     algebra_of,
@@ -39,7 +41,9 @@ from exactinduct.prover.core.polynomials import (
 )
 from exactinduct.prover.core.proof import Proof, Search, UnsettledError, using
 from exactinduct.prover.core.regions import inequalities, is_integral, slope
-from exactinduct.prover.tactics.induction import as_lemma
+from exactinduct.prover.core.shapes import heads
+from exactinduct.prover.summation.recurrences import moves
+from exactinduct.prover.tactics.induction import as_lemma, stepped_back
 
 _SPECIAL = ("gamma", "rgamma", "harmonic")
 _FIRST_TERMS = (0, 1, 2, 4, 8, 16)
@@ -53,38 +57,81 @@ class Quantity(NamedTuple):
     scale: Term
 
 
-def is_transcendental(atom: Term) -> bool:
+def _is_transcendental(atom: Term) -> bool:
     """A logarithm, or a power whose exponent is not a number and need not be whole."""
     if atom.head == "^" and constant_of(atom.arguments[1]) is None:
         return atom.arguments[0] != MINUS_ONE
     return atom.head == "log"
 
 
-def by_limit(search: Search, proof: Proof) -> Proof | None:
-    """A quantity with gamma functions or harmonic numbers falls to a limit that is not negative."""
-    scope, strict = proof.scope, NEGATIVE | (proof.goal.signs & NULL)
+def is_beyond_induction(term: Term, scope: Scope) -> bool:
+    """Whether it has a logarithm or a power with no rational ratio to its own shifts."""
+    for part in (part for part in subterms(term) if part.free and _is_transcendental(part)):
+        base, exponent = part.arguments[0], part.arguments[-1]
+        if (
+            part.head == "log"
+            or base == E
+            or base.free & exponent.free
+            or not scope.is_whole(exponent)
+        ):
+            return True
+    return False
+
+
+def by_steps(search: Search, proof: Proof) -> Proof | None:
+    """A quantity with gamma functions or harmonic numbers falls to its limit, or only rises."""
+    scope = proof.scope
     for name in sorted(proof.term.free, key=lambda name: scope.sorts[name] == REAL):
-        x, j = variable(name), variable(scope.fresh("j"))
-        if scope.region.least(x, -1):
-            continue
-        for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
-            later = substitute(quantity.term, {name: x + j})
-            step = substitute(quantity.term, {name: x + 1}) - quantity.term
-            if (found := _change(scope, later, min(j.free), (ZERO,), "Series")) is None:
-                continue
-            if false_point(
-                Goal(scope, tidied(found[0] + quantity.term, scope), NONNEGATIVE), (0, 2)
-            ):
-                continue
-            if (wall := _start_of(Goal(scope, step, strict), name)) is None:
-                continue
-            if is_open(wall, scope):
-                return proof.cases(wall)
-            theorem = search.theorem(as_lemma(Proof(Goal(scope, step, strict))))
-            use = using(-quantity.scale)
-            taken = Monotone(min(j.free), later, (ZERO,), strict, found[0], False, found[1], **use)
-            return proof.then(taken, partial(_cite, theorem, {name: x + j}))
+        if not scope.region.least(variable(name), -1):
+            for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
+                if after := _falling(search, proof, name, quantity) or _rising(
+                    search, proof, name, quantity
+                ):
+                    return after
     return None
+
+
+def _falling(search: Search, proof: Proof, name: str, quantity: Quantity) -> Proof | None:
+    scope, signs, index = proof.scope, NEGATIVE | (proof.goal.signs & NULL), proof.scope.fresh("j")
+    shift = {name: variable(name) + variable(index)}
+    later = substitute(quantity.term, shift)
+    if (found := _change(scope, later, index, (ZERO,), "Series")) is None:
+        return None
+    change, order = found
+    values = [Fact(x, NULL, value_of(search, x, scope)) for x in infinite_in(change)]
+    limit = tidied(value_of(search, change, scope) + quantity.term, scope)
+    step = Goal(scope, substitute(quantity.term, {name: variable(name) + 1}) - quantity.term, signs)
+    if false_point(Goal(scope, limit, NONNEGATIVE), (0, 2)) or not (wall := _start_of(step, name)):
+        return None
+    if is_open(wall, scope):
+        return proof.cases(wall)
+    theorem = search.theorem(as_lemma(Proof(step)))
+    for fact in values:
+        proof = proof.have(fact, "note")
+    taken = Monotone(index, later, (ZERO,), signs, change, False, order, **using(-quantity.scale))
+    proof = proof.then(taken, partial(_cite, theorem, shift))
+    return reduce(Proof.have, values, proof)
+
+
+def _rising(search: Search, proof: Proof, name: str, quantity: Quantity) -> Proof | None:
+    """By induction, where logarithms or real powers keep the finite search from seeing the step."""
+    scope, direction = proof.scope, ((name, 1),)
+    if scope.sorts[name] == REAL or not is_beyond_induction(proof.term, scope):
+        return None
+    step = substitute(quantity.term, {name: variable(name) + 1}) - quantity.term
+    lemma = as_lemma(Proof(Goal(scope, quantity.term, proof.goal.signs)))
+    walls = [
+        form for form, _ in lemma.conditions if is_integral(form, scope) and slope(form, name) > 0
+    ]
+    if not walls or false_point(Goal(scope, step, NONNEGATIVE), _REACHES):
+        return None
+
+    def induction(theorem: Theorem, _search: Search, start: Proof) -> Proof:
+        return stepped_back(start, lemma, direction, 1).cite(theorem, moves(direction, 1), ONE)
+
+    return proof.cite(
+        search.theorem(lemma._replace(measure=walls[0]), induction), use=quantity.scale
+    )
 
 
 def by_derivative(_search: Search, proof: Proof) -> Proof | None:
@@ -92,14 +139,17 @@ def by_derivative(_search: Search, proof: Proof) -> Proof | None:
     scope = proof.scope
     if (form := unsettled(proof.term, scope)) is not None:
         raise UnsettledError(form)
+    for part in subterms(proof.term):
+        if part.head == "^" and _is_transcendental(part) and part.arguments[0].head:
+            settle_factors(part.arguments[0], scope)
     index = scope.fresh("t")
     options = []
     for name in sorted(proof.term.free):
-        for quantity in _quantities(proof, name, is_transcendental):
+        for quantity in _quantities(proof, name, _is_transcendental):
             with suppress(RejectedError):
                 moved = substitute(quantity.term, {name: variable(index)})
                 rate = as_product(derivative(scope.reduced(quantity.term), name, scope), scope)
-                cost = sum(map(is_transcendental, _addend_parts(rate)))
+                cost = sum(map(_is_transcendental, _addend_parts(rate)))
                 options.append((cost, rate.size, name, quantity, moved, rate))
     for *_, name, quantity, moved, rate in sorted(options, key=lambda option: option[:2]):
         if after := _from_anchor(proof, name, quantity, moved, rate):
@@ -152,7 +202,14 @@ def _step(scope: Scope, quantity: Quantity, whole: Binder, signs: Signs) -> Mono
 def _anchors(name: str, rate: Term, scope: Scope) -> Iterator[Term | None]:
     """Where the derivative is 0, the edges of the region, 0, 1, and infinity, which is None."""
     x = variable(name)
-    forms = (*operands(rate, "*"), *(form for form, _ in inequalities(scope)), x, x - 1)
+    zeros = as_product(E**rate - 1, scope) if "log" in heads(rate) else rate
+    forms = (
+        *operands(rate, "*"),
+        *operands(zeros, "*"),
+        *(form for form, _ in inequalities(scope)),
+        x,
+        x - 1,
+    )
     moving = (form for form in forms if isinstance(form, Linear) and name in form.free)
     if not scope.region.least(x, -1):
         yield None

@@ -23,7 +23,7 @@ from exactinduct.prover.core.polynomials import (
     tidied,
 )
 from exactinduct.prover.core.proof import Proof
-from exactinduct.prover.summation.recurrences import _relate as relate
+from exactinduct.prover.summation.recurrences import relate
 from exactinduct.prover.summation.zeilberger import dependencies
 
 # Multiples of the others, and the primitive of what is left.

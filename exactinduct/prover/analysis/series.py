@@ -3,8 +3,9 @@
 from math import lcm
 
 from exactinduct.kernel.analysis.steps import Regroup
-from exactinduct.kernel.signs import POSITIVE
+from exactinduct.kernel.signs import NULL, POSITIVE
 from exactinduct.kernel.terms import (
+    HALF,
     ONE,
     ZERO,
     Apply,
@@ -14,22 +15,33 @@ from exactinduct.kernel.terms import (
     add,
     multiply,
     number,
+    operands,
     replace,
     subterms,
 )
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.analysis.base_series import Base, TermRatio, candidates, term_ratio
-from exactinduct.prover.analysis.binders import Opened
+from exactinduct.prover.analysis.binders import Opened, as_product
 from exactinduct.prover.analysis.relations import related
-from exactinduct.prover.core.polynomials import is_open, supports
-from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.polynomials import (
+    algebra_of,
+    atoms_in,
+    coefficients,
+    expressed,
+    is_open,
+    quotient,
+    supports,
+)
+from exactinduct.prover.core.proof import Proof, StuckError, UnsettledError
 from exactinduct.prover.core.regions import slope
+from exactinduct.prover.core.shapes import holds_sums
 from exactinduct.prover.tactics.closed_forms import guess
 
 _LONGEST_PERIOD = 12
+_MOST_ADDENDS, _FARTHEST_SHIFT = 8, 3
 
 
-def sum_series(_search: Search, series: Opened) -> Proof | None:
+def sum_series(series: Opened) -> Proof | None:
     """For a hypergeometric summand."""
     body = series.inner.reduced(series.body)
     for form in supports(body, series.inner):
@@ -48,14 +60,36 @@ def sum_series(_search: Search, series: Opened) -> Proof | None:
     return _by_table(series, body, ratio)
 
 
-def by_partial_sums(search: Search, series: Opened) -> Proof | None:
+def by_shifts(series: Opened) -> Proof | None:
+    """Telescope the addends that are shifts of others, such as 1/sqrt(k + 1) of 1/sqrt(k)."""
+    algebra, ((top, bottom),) = algebra_of([series.body], series.inner)
+    for atom in atoms_in(bottom, algebra):
+        if atom.head == "^" and atom.arguments[1] == HALF:
+            parts = coefficients(bottom, symbol := algebra.symbols[atom])
+            conjugate = parts[0] - parts[1] * symbol if len(parts) == 2 else algebra.one
+            top, bottom = (algebra.lowered(side * conjugate) for side in (top, bottom))
+    terms = operands(expressed(quotient(top, bottom, algebra), algebra, series.inner), "+")
+    moved = []
+    for term in terms[:_MOST_ADDENDS]:
+        earlier = [series.at(term, series.index - j) for j in range(1, _FARTHEST_SHIFT + 1)]
+        for count in range(_FARTHEST_SHIFT, 0, -1):
+            ratios = (as_product(earlier[count - 1] / other, series.inner) for other in terms)
+            if any(series.name not in ratio.free for ratio in ratios) and series.name in term.free:
+                moved += earlier[:count]
+                break
+    primitive = add(*moved)
+    rest = add(*terms) - series.interval(1).density(primitive)
+    return series.decompose(primitive=primitive) if series.inner.holds(rest, NULL) else None
+
+
+def by_partial_sums(series: Opened) -> Proof | None:
     """Whatever the finite search can sum."""
     partial = Sum(series.body, series.name, series.binder.bounds[0], series.index - 1)
     try:
-        form = guess(search, partial, series.inner)[0]
+        form = guess(series.search, partial, series.inner)[0]
     except StuckError:
         return None
-    return None if form.height else series.decompose(primitive=form)
+    return None if holds_sums(form) else series.decompose(primitive=form)
 
 
 def _by_table(series: Opened, body: Term, ratio: TermRatio) -> Proof | None:

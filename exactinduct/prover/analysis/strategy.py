@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
-from exactinduct.kernel.terms import E, Term, subterms
 from exactinduct.language.text import to_text
 from exactinduct.prover.analysis.binders import infinite_in, unknown_in
 from exactinduct.prover.analysis.comparison import cancel, compare, converge, induct, merge
 from exactinduct.prover.analysis.evaluation import evaluate
-from exactinduct.prover.analysis.monotony import by_derivative, by_limit, is_transcendental
+from exactinduct.prover.analysis.monotony import by_derivative, by_steps, is_beyond_induction
 from exactinduct.prover.analysis.special_values import (
     match_arguments,
     use_digamma_values,
@@ -41,14 +39,6 @@ def early_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     if proof.goal.signs == NULL:
         yield from (match_arguments, use_digamma_values, use_gamma_multiplication)
     elif proof.goal.signs in (POSITIVE, NONNEGATIVE) and not proof.term.height:
-        yield by_limit
-        if any(_is_beyond_induction(part, proof.scope) for part in subterms(proof.term)):
+        yield by_steps
+        if is_beyond_induction(proof.term, proof.scope):
             yield by_derivative
-
-
-def _is_beyond_induction(part: Term, scope: Scope) -> bool:
-    """A logarithm or a power with no rational ratio to its own shifts."""
-    if not (part.free and is_transcendental(part)):
-        return False
-    base, exponent = part.arguments[0], part.arguments[-1]
-    return base == E or bool(base.free & exponent.free) or not scope.is_whole(exponent)
