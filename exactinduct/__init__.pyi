@@ -8,7 +8,11 @@ from .errors import (
     NotRationalError as NotRationalError,
     UndecidedError as UndecidedError,
 )
-from .evaluation.evaluate import evaluate as evaluate, read_prior as read_prior
+from .evaluation.evaluate import (
+    distribution as distribution,
+    evaluate as evaluate,
+    read_prior as read_prior,
+)
 from .language.notation import from_latex as from_latex
 from .models.binary.approximations import (
     Approximation as Approximation,
@@ -52,6 +56,7 @@ from .models.categories.dirichlet import Categories as Categories, dirichlet as 
 from .models.distributions.distribution import Distribution as Distribution, Interval as Interval
 from .models.distributions.total import total as total
 from .numeric.rational import Rational as Rational
+from .numeric.rounding import Rounded as Rounded
 from .prover.api import prove as prove
 from .prover.claims_file import prove_file as prove_file
 from .prover.find_sum import find_sum as find_sum
@@ -63,6 +68,7 @@ from .referee.check import check as check
 from .referee.crosscheck import crosscheck as crosscheck
 from .referee.paper import reproduce_paper as reproduce_paper
 from .referee.report import Report as Report
+from .symbolic.formula import Formula as Formula
 from .value import Value as Value
 
 __version__: str

@@ -1,6 +1,7 @@
 """Imports run one way, and the kernel stays apart."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 
@@ -15,6 +16,7 @@ LAYERS = [
     "symbolic",
     "inputs",
     "value",
+    "arrays",
     "models",
     "evaluation",
     "prover",
@@ -46,6 +48,27 @@ def test_each_layer_imports_only_those_before_it(repository):
     }
     assert len(edges) > 30
     assert [edge for edge in edges if LAYERS.index(edge[1]) > LAYERS.index(edge[0])] == []
+
+
+def test_no_modules_import_each_other_in_a_circle(repository):
+    """Imports inside functions, and those only for types, count too."""
+    paths = {
+        ".".join(path.relative_to(repository).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (repository / "exactinduct").rglob("*.py")
+    }
+    graph = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in paths.items()
+    }
+    assert sum(len(targets & paths.keys()) for targets in graph.values()) > 500
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_the_engine_never_imports_the_kernel(repository):
+    folders = [repository / "exactinduct" / name for name in ("numeric", "models", "evaluation")]
+    found = {name for f in folders for path in f.rglob("*.py") for name in imports(path)}
+    assert "exactinduct.numeric.graph.Term" in found
+    assert [name for name in found if name.startswith("exactinduct.kernel")] == []
 
 
 def modules_loaded_by(code):

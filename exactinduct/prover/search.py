@@ -25,7 +25,7 @@ from exactinduct.prover.core.proof import (
     theorems_of,
 )
 from exactinduct.prover.core.regions import at
-from exactinduct.prover.strategy import INDUCTIONS, tactics
+from exactinduct.prover.strategy import INDUCTIONS, finish, tactics
 from exactinduct.prover.tactics.cases import discharge_side_condition, eliminated
 
 _DEEPEST = 45
@@ -79,7 +79,7 @@ class Search:
             for hole in (hole for inference in proof.steps for hole in inference.premises):
                 if isinstance(hole, Hole) and hole.steps is None:
                     hole.steps = self.solve(hole.goal, hole.tactic)
-            is_done = proof.goal == start.goal and _is_closed(proof.goal)
+            is_done = proof.goal == start.goal and (tactic is finish or _is_closed(proof.goal))
             return [*proof.steps, *([] if is_done else self.solve(proof.goal))]
         except StuckError as stuck:
             # Only the tactic itself may raise a subclass, which asks for a variant to be tried.

@@ -62,6 +62,12 @@ def parity(*remainders):
     return steps
 
 
+def blocks(upper, size):
+    claim = f"Sum(1/k,(k,1,{upper})) == Sum(1/(2*k+1) + 1/(2*k+2),(k,0,n-1))"
+    return certificate(claim, "n >= 0", [step("blocks", sum=0, size=size)])
+
+
+EVEN_POWER = {"integer": ["n"], "left": "(-1)**(2*n)", "right": "1"}
 CANCELS = {"generic": ["x"], "left": "x/x", "right": "1"}
 FIXES_K = [step("fix", variable="k", value="-1")]
 ACCEPTED = {
@@ -80,6 +86,19 @@ ACCEPTED = {
     "parity": certificate("(-1)**n*(-1)**n == 1", "", parity("2*q", "2*q+1")),
     "strict fact": subtracted("n**2 + 1 > 0", ">", "1"),
     "integer gap": certificate("1/(2*n-1)*(2*n-1) == 1"),
+    "floor of a real": certificate(
+        "floor(x) <= x", "", [step("quotient", variable="q", form="x", divisor=1)], real="x"
+    ),
+    "blocks": blocks("2*n", 2),
+    "product in two": certificate(
+        "Product(k,(k,1,n)) == n*Product(k,(k,1,n-1))", "n >= 1", [step("split", sum=0, at="n-1")]
+    ),
+    "value that is not chosen": certificate(
+        "Piecewise((1/n, n > 0), (1, True)) > 0", "n <= 0", n="0"
+    ),
+    "nonlinear whole value": by_lemma("(-1)**(2*n*m) == 1", "", EVEN_POWER, n="n*m"),
+    "definition of a later word": certificate("harmonic(n) == 2*n")
+    | {"definitions": {"harmonic(x)": "2*x"}},
     "zero to the zero": certificate("0**0 == 1"),
     "negative top": certificate("binomial(-1, n) == (-1)**n", "n >= 0"),
     "negative count": certificate("rf(x, -2)*(x-1)*(x-2) == 1", "x > 2", real=["x"], x="3"),
@@ -162,6 +181,42 @@ REJECTED = {
     "inequality for an equation": subtracted("n**2 == 0", ">=", "1"),
     "rewriting by an inequality": certificate("n**2 == 0", "", [step("have", relation=">=")]),
     "unproved premise": certificate("n == 0", "", [step("have")]),
+    "floor of itself": certificate(
+        "1 == 2", "", [step("quotient", variable="q", form="2*q + 5", divisor=2)]
+    ),
+    "floor of a pole": certificate(
+        "floor(1/n) == floor(1/n)", "", [step("quotient", variable="q", form="1/n", divisor=1)]
+    ),
+    "cases on a pole": certificate("n == n", "", [step("cases", form="1/n")]),
+    "blocks that leave a term over": blocks("2*n + 1", 2),
+    "nonlinear fraction for an integer": by_lemma("(-1)**(n*m) == 1", "", EVEN_POWER, n="n*m/2"),
+    "generic floor": by_lemma(
+        "floor(y) + floor(-y) == -1",
+        "",
+        {"generic": ["x"], "left": "floor(x) + floor(-x) + 1"},
+        "y",
+        x="y",
+    ),
+    "no value chosen": certificate("0*Piecewise((1, n > 0)) == 0", "n >= 0"),
+    "condition on an unchosen pole": certificate(
+        "0/n == 0", "Piecewise((1/n, n > 0), (1, True)) > 0"
+    ),
+    "logarithm of a product of negatives": certificate(
+        "log(x*y) == log(x) + log(y)", "x < 0, y < 0", real="xy", x="-1", y="-1"
+    ),
+    "power of an even power": certificate("(x**2)**y == x**(2*y)", "x < 0", real="xy", x="-1"),
+    "root of a signed power": certificate("sqrt((-1)**n) == (-1)**(n/2)"),
+    "harmonic number at a pole": certificate("harmonic(n) - harmonic(n-1) == 1/n", "n != 0"),
+    "empty product": certificate("Product(k,(k,2,n)) > 1", "n >= 0"),
+    "series taken as defined": certificate("Sum(k,(k,0,inf)) == Sum(k,(k,0,inf))"),
+    "finite rule on a series": certificate(
+        "Sum(0,(k,0,inf)) == 0", "", [step("termwise", sum=0, index="k")]
+    ),
+    "word outside its domain under an integral": certificate(
+        "0*Integral(prior(spike(t, uniform), 0, 1), (t, 0, 2)) == 0"
+    ),
+    "definition of a word in use": certificate("f(n) == n")
+    | {"definitions": {"f(x)": "harmonic(x)", "harmonic(x)": "x"}},
     "cancelled pole": certificate("n/n == 1", "n >= 0"),
     "pole times zero": certificate("0*(1/n) == 0"),
     "pole inside a sum": certificate("Sum(1/k,(k,0,n)) == Sum(1/k,(k,0,n))", "n >= 0"),
