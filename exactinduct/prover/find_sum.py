@@ -26,8 +26,8 @@ from exactinduct.prover.search import Search
 
 # The share of the time that is kept to see whether the sum is undefined somewhere.
 _SPARE = 0.15
-# The share of what is left for a search that may be made again for whole values.
-_WIDER = 0.7
+# The share of what is left for an attempt that another may follow.
+_MOST = 0.85
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,7 +89,7 @@ def find_sum(
 def _summation(text: str, claim: Claim, deadline: float, spare: float) -> Summation:
     given, last, reasons = claim.statement, deadline - spare, []
     for whole, statement in readings(claim):
-        share = 1 if whole == claim.open else _WIDER
+        share = 1 if whole == claim.open else _MOST
         found = _found(text, statement, monotonic() + (last - monotonic()) * share)
         if isinstance(found, str):
             reasons.append(found)
@@ -105,18 +105,19 @@ def _summation(text: str, claim: Claim, deadline: float, spare: float) -> Summat
 
 def _found(text: str, given: Statement, deadline: float) -> Summation | str:
     """A proved formula, or why there is none."""
-    search = Search(deadline)
+    search, reason = Search(deadline), "the search found neither a closed form nor a recurrence"
     try:
         goal = given.goal(given.links[0], search.budget)
         for kind, formula, head, extra in proposals(search, goal, given):
             claim = formula if head else f"{text} == {formula}"
             if result := _proved(claim, given, {head: text} if head else {}, extra, deadline):
                 return Summation(kind, formula, result.where, head and f"{head} = {text}", result)
+            reason = f"a {kind} was guessed, but not proved"
     except OutOfTimeError:
         return "the time ran out before a closed form or a recurrence was proved"
     except (ExactInductError, RecursionError) as error:
         return str(error)
-    return "the search found neither a closed form nor a recurrence"
+    return reason
 
 
 def _narrower(found: Summation, claim: Claim, whole: frozenset[str], seconds: float) -> Summation:
@@ -144,7 +145,9 @@ def _proved(
         text = relations_to_text(conditions_of(conditions, scope))
         if (left := deadline - monotonic()) <= 0:
             raise OutOfTimeError
-        return decide(restated(given, claim, (text, *more), named), left / 2, glance=True).result
+        return decide(
+            restated(given, claim, (text, *more), named), left * _MOST, glance=True
+        ).result
 
     if best := attempt([]):
         return best

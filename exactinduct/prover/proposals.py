@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from exactinduct.kernel.algebra import Ratio
@@ -10,9 +11,9 @@ from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE
 from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.syntax import to_tree
 from exactinduct.kernel.terms import (
     ZERO,
-    Apply,
     Linear,
     Product,
     Term,
@@ -36,7 +37,7 @@ from exactinduct.prover.core.polynomials import (
 from exactinduct.prover.core.proof import Proof, StuckError
 from exactinduct.prover.core.regions import inequalities, is_integral, project
 from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads
-from exactinduct.prover.output.display import public_tree, readable
+from exactinduct.prover.output.display import multiple, readable, total
 from exactinduct.prover.search import Search
 from exactinduct.prover.summation.recurrences import back
 from exactinduct.prover.summation.summands import prepare
@@ -88,38 +89,36 @@ def _interior(scope: Scope) -> Scope:
 
 
 def _finite_form(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:
-    for product in binders_in(term):
-        if isinstance(product, Product):
-            scope = scope.given((product.upper - product.lower + 1, NONNEGATIVE))
-            if (form := closed_product(search, product, scope)) is None:
+    for part in binders_in(term):
+        if isinstance(part, Product):
+            scope = scope.given((part.upper - part.lower + 1, NONNEGATIVE))
+            if (form := closed_product(search, part, scope)) is None:
                 raise StuckError("a product has no closed form that the search can find")
-            term = replace(term, product, form)
+            term = replace(term, part, form)
     return guess(search, term, scope)
 
 
 def _recurrences(search: Search, goal: Goal, given: Statement) -> Iterator[Proposal]:
     wide = widened(goal.term, goal.scope, (REAL,))
     names = sorted(wide.sorts, key=lambda name: not _is_a_limit(name, goal.term, wide))
-    name = tree.fresh_name("S", frozenset(given.functions))
-    for order in range(1, _LARGEST_ORDER + 1):
-        for moving in (x for x in names if wide.sorts[x] == INTEGER):
-            with suppress(StuckError):
-                if found := _recurrence(search, goal._replace(scope=wide), moving, order):
-                    multipliers, boundary, bulk = found
-                    calls = (
-                        Apply(name, *(back(variable(x), ((moving, 1),), steps) for x in names))
-                        for steps in range(order + 1)
-                    )
-                    left = add(
-                        *(c * call for c, call in zip(multipliers, calls, strict=True) if c != ZERO)
-                    )
-                    formula = f"{to_text(public_tree(left))} == {to_text(readable(boundary, bulk))}"
-                    head = f"{name}({', '.join(names)})"
-                    yield Proposal("recurrence", formula, head, _needs(boundary, bulk, goal.scope))
+    name = tree.fresh_name("S", frozenset({*given.functions, *given.sorts}))
+    whole = [x for x in names if wide.sorts[x] == INTEGER]
+    for order, moving in product(range(1, _LARGEST_ORDER + 1), whole):
+        with suppress(StuckError):
+            if found := _recurrence(search, goal._replace(scope=wide), moving, order):
+                multipliers, boundary, bulk = found
+                places = (back(variable(moving), ((moving, 1),), n) for n in range(order + 1))
+                sequence = tree.Call(name, tuple(map(tree.Variable, names)))
+                calls = (tree.substitute(sequence, {moving: to_tree(x)}) for x in places)
+                pairs = zip(multipliers, calls, strict=True)
+                left = total(multiple(readable(c, bulk), call) for c, call in pairs if c != ZERO)
+                formula = f"{to_text(left)} == {to_text(readable(boundary, bulk))}"
+                head = to_text(sequence)
+                yield Proposal("recurrence", formula, head, _needs(boundary, bulk, goal.scope))
 
 
 def _is_a_limit(name: str, term: Term, scope: Scope) -> bool:
-    return any(name in total.upper.free for total in live_sums(term, scope))
+    return any(name in part.upper.free for part in live_sums(term, scope))
 
 
 def _recurrence(

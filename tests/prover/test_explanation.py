@@ -1,5 +1,6 @@
 """Explanations: what they say, that it is true, and that it can be typeset."""
 
+import inspect
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from functools import cache
 import pytest
 
 from exactinduct import DomainError, evaluate, find_sum, prove
+from exactinduct.kernel.certificate import RULES
 from exactinduct.kernel.syntax import to_fmpq
 from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
@@ -16,17 +18,22 @@ from exactinduct.prover.claim import Claim
 from exactinduct.prover.core.points import meets
 from exactinduct.prover.core.proof import inferences, theorems_of
 from exactinduct.prover.core.regions import samples
+from exactinduct.prover.explanation import narrate, rules, sums
 from exactinduct.prover.explanation.notation import Notation
 from exactinduct.prover.output.display import public_tree
 from exactinduct.prover.search import Search
 
 CLAIMS = {
     "induction": ("Sum(binomial(n,k)/(k+1), (k,0,n)) == (2**(n+1)-1)/(n+1)", "n >= 0"),
-    "spike": ("law(spike(w, beta(a, b)), n, N) <= 1", "1 <= n <= N, 0 < w <= 1, a > 0, b > 0"),
+    "spike": ("law(spike(w, uniform), n, N) <= 1", "1 <= n <= N, 0 < w <= 1"),
     "two sums": ("succession(uniform_law, n, n, N) <= 1", "1 <= n < N"),
     "restriction": ("prior(restrict(uniform, 1, N), R, N) == 1/N", "1 <= R <= N"),
     "inequality": ("factorial(n) > 2**n", "n >= 4"),
     "floor": ("floor(n/2) + ceiling(n/2) == n", ""),
+    "series": ("Sum(k*x**k/factorial(k), (k,1,oo)) == x*exp(x)", "x > 0"),
+    "limit": ("Limit(sqrt(n)*binomial(2*n,n)/4**n, n, oo) == 1/sqrt(pi)", ""),
+    "integral": ("Integral(t**n*exp(-b*t), (t,0,oo)) == factorial(n)/b**(n+1)", "n >= 0, b > 0"),
+    "monotone": ("log(1 + x) <= x", "x > -1"),
     "greek": ("Sum(rf(α,k_1)/factorial(k_1), (k_1,0,n)) == rf(α+1,n)/factorial(n)", "n >= 0"),
     "letters": ("Sum(S*G**F, (F,0,B)) == S*(G**(B+1) - 1)/(G - 1)", "B >= 0, G > 1"),
 }
@@ -60,6 +67,24 @@ def test_a_claim_about_the_model_is_short_and_names_its_sums():
     text = proved("two sums").explain()
     assert "S1/S2 <= 1" in text and "[R == N]" in text and "square brackets" in text
     assert len(text.splitlines()) < 60 and text.count("\nLemma") <= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("series", "exponential series (DLMF"),
+        ("limit", "Stirling's formula"),
+        ("integral", "gamma integral"),
+        ("monotone", "increasing"),
+    ],
+)
+def test_a_classical_theorem_is_named(name, words):
+    assert words in proved(name).explain()
+
+
+def test_every_rule_has_words():
+    source = "".join(inspect.getsource(module) for module in (narrate, rules, sums))
+    assert [rule for rule in RULES.values() if not re.search(rf"\b{rule.__name__}\b", source)] == []
 
 
 def test_new_letters_avoid_those_of_the_claim():

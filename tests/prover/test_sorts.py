@@ -72,7 +72,7 @@ def test_a_failure_at_whole_values_is_preferred():
 
 def test_a_sum_is_found_for_real_values():
     found = find_sum(MEAN, "n >= 0, 0 <= p <= 1", timeout=PATIENCE)
-    assert (found.formula in ("n*p", "p*n"), found.result.real) == (True, ("p",))
+    assert (found.formula, found.result.real) == ("n*p", ("p",))
 
 
 def test_the_index_of_a_sum_can_only_be_whole():

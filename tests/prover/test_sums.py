@@ -5,7 +5,7 @@ import random
 import pytest
 from enumeration import assert_right, random_sum
 
-from exactinduct import find_sum
+from exactinduct import evaluate, find_sum
 
 
 @pytest.mark.parametrize(
@@ -29,13 +29,19 @@ from exactinduct import find_sum
             "n >= 0, x > 0",
         ),
         ("Sum(Sum(1, (j,1,k)), (k,1,n))", "n >= 0", "n*(n + 1)/2", "n >= 0"),
+        ("Sum(k*x**k, (k,0,oo))", "", "x/(1 - x)**2", "-1 < x < 1"),
+        ("Sum(k*p*(1-p)**k, (k,0,oo))", "0 < p <= 1", "(1 - p)/p", "0 < p <= 1"),
+        ("Integral(t**(a-1)*(1-t)**(b-1), (t,0,1))", "", "beta(a, b)", "a > 0, b > 0"),
+        ("Product(1 - 1/k**2, (k,2,n))", "", "(n + 1)/(2*n)", "n >= 1"),
+        ("Sum(1/k, (k,1,n))", "n >= 0", "harmonic(n)", "n >= 0"),
         ("law(uniform, n, N)", "0 <= n <= N", "(n + 1)/(N + 1)", "0 <= n <= N"),
     ],
 )
 def test_closed_form(expression, where, formula, conditions):
     found = find_sum(expression, where, timeout=120)
     assert (found.kind, found.formula, found.conditions) == ("closed form", formula, conditions)
-    assert_right(found.result)
+    if "oo" not in expression and "Integral" not in expression:
+        assert_right(found.result)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +51,15 @@ def test_recurrence(term, order):
     found = find_sum(f"Sum({term}, (k,0,n))", "n >= 0", timeout=120)
     assert found.kind == "recurrence" and f"S(n - {order})" in found.formula
     assert_right(found.result, found.result.certificate["definitions"])
+
+
+def test_sum_and_eval_print_a_formula_alike():
+    found = find_sum("posterior(uniform, R, r, n, N)", "0 <= r <= n <= N, 0 <= R <= N", timeout=120)
+    assert found.formula == str(evaluate("posterior(uniform, R, r, n, N)"))
+
+
+def test_a_divergent_series_is_undefined():
+    assert find_sum("Sum(1/k, (k,1,oo))", timeout=120).result.verdict == "undefined"
 
 
 def test_an_undefined_sum_gets_a_point():

@@ -1,6 +1,6 @@
 """The formulas of one explanation: simplified, with names for long sums, and no letter reused."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 
@@ -9,10 +9,9 @@ from exactinduct.kernel.rules import Fact, Goal, Premise
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, OPERATORS
 from exactinduct.kernel.steps import Fix
-from exactinduct.kernel.syntax import to_term, to_tree
+from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.terms import (
     ZERO,
-    Apply,
     Binder,
     Term,
     binders_in,
@@ -28,7 +27,6 @@ from exactinduct.prover.output.conditions import condition_of, sides_of
 from exactinduct.prover.output.display import readable
 
 _SHORT_VALUE = 10
-_HELD = "held"
 
 
 class Notation:
@@ -66,17 +64,6 @@ class Notation:
     def index(self, hint: str, scope: Scope) -> str:
         return new_index(hint, self._variables.union(scope.sorts))
 
-    def multiple(self, factor: Term, value: Expression, scope: Scope) -> Expression:
-        """The factor, simplified, times a value that stays as it is."""
-        held = self.formula(self.simplest(factor, scope) * Apply(_HELD), scope, simplify=False)
-        return _filled(held, value)
-
-    @staticmethod
-    def total(terms: Sequence[Expression]) -> Expression:
-        flat = [part for t in terms for part in (t.terms if isinstance(t, tree.Add) else (t,))]
-        kept = [part for part in flat if part != to_tree(ZERO)] or [to_tree(ZERO)]
-        return tree.Add(tuple(kept)) if kept[1:] else kept[0]
-
     def simplest(self, term: Term, scope: Scope) -> Term:
         for binder in binders_in(term):
             if binder in self.names:
@@ -87,9 +74,8 @@ class Notation:
             return simplified(term, scope, self._variables)
         return term
 
-    def formula(self, term: Term, scope: Scope, simplify: bool = True) -> Expression:
-        term = self.simplest(term, scope) if simplify else term
-        return self._bracketed(readable(term, scope))
+    def formula(self, term: Term, scope: Scope) -> Expression:
+        return self._bracketed(readable(self.simplest(term, scope), scope), scope)
 
     def relation(self, fact: Fact, scope: Scope, as_is: bool = False) -> tuple[Relation]:
         left, right = fact.left, fact.right
@@ -116,16 +102,11 @@ class Notation:
         value = self.simplest(side, scope)
         return self.formula(value, scope) if value.size <= _SHORT_VALUE else None
 
-    def _bracketed(self, node: Expression) -> Expression:
+    def _bracketed(self, node: Expression, scope: Scope) -> Expression:
         if isinstance(node, tree.Call) and node.function in (IS_ZERO, IS_NONNEGATIVE):
             self.has_brackets = True
             signs = NULL if node.function == IS_ZERO else NONNEGATIVE
-            return tree.Items((condition_of(to_term(node.arguments[0]), signs),))
+            return tree.Items((condition_of(to_term(node.arguments[0]), signs, scope),))
         if node in INFINITIES:
             return tree.INFINITY
-        return tree.map_children(node, self._bracketed)
-
-
-def _filled(node: Expression, value: Expression) -> Expression:
-    is_held = node == tree.Call(_HELD, ())
-    return value if is_held else tree.map_children(node, lambda child: _filled(child, value))
+        return tree.map_children(node, lambda child: self._bracketed(child, scope))

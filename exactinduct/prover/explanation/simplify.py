@@ -110,7 +110,7 @@ def _collected(term: Term, scope: Scope) -> Term:
             algebra, (value,) = algebra_of([term], scope)
             reduced = factored(value, algebra, scope), expressed(value, algebra, scope)
             forms += (with_rising_factorials(form, scope) for form in reduced)
-    return min(term, *forms, key=_length)
+    return min([term, *forms], key=_length)
 
 
 def _gamma_arguments(term: Term) -> set[Term]:

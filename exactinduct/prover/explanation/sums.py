@@ -24,6 +24,7 @@ from exactinduct.prover.core.proof import inferences
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method
 from exactinduct.prover.explanation.lines import Line, Phrase, in_words
 from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.output import display
 from exactinduct.prover.summation.recurrences import Recurrence
 
 
@@ -106,10 +107,10 @@ def recurrence(found: Recurrence, scope: Scope, depth: int, notation: Notation) 
 
     def earlier(head: str, *more: Term) -> list[Expression]:
         terms = ((c, call(head, n, *more)) for n, c in enumerate(multipliers, 1) if c != ZERO)
-        return [notation.multiple(c, value, scope) for c, value in terms]
+        return [display.multiple(notation.formula(c, scope), value) for c, value in terms]
 
     def equation(left: Expression, *right: Expression) -> tuple[Relation]:
-        return (Relation(left, "==", notation.total(right)),)
+        return (Relation(left, "==", display.total(right)),)
 
     summand = notation.formula(total.at(k), scope.inside(total, name))
     boundary = notation.formula(found.boundary, scope)

@@ -9,22 +9,22 @@ from exactinduct.kernel.terms import ZERO, Linear, Term, add, constant_of, opera
 from exactinduct.language import tree
 from exactinduct.language.tree import Relation
 from exactinduct.prover.core.regions import is_integral
-from exactinduct.prover.output.display import public_tree
+from exactinduct.prover.output.display import readable
 
 _REVERSED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
-def condition_of(form: Term, signs: Signs) -> Relation:
+def condition_of(form: Term, signs: Signs, scope: Scope) -> Relation:
     """`N - n - 1 >= 0` as `N >= n + 1`. An equation is solved for a variable, if that is plain."""
     if not isinstance(form, Linear) or not form.free:
         left, right = sides_of(form)
-        return Relation(public_tree(left), OPERATORS[signs], public_tree(right))
+        return Relation(readable(left, scope), OPERATORS[signs], readable(right, scope))
     units = [(name, c) for name, c in form.coefficients.items() if c in (1, -1)]
     if signs == NULL and units:
-        name, c = units[0]
+        name, c = min(units, key=lambda unit: unit[0] in scope.sorts)
         return Relation(tree.Variable(name), "==", to_tree(variable(name) - form * c))
     if all(c < 0 for c in form.coefficients.values()):
-        return condition_of(-form, times(signs, NEGATIVE))
+        return condition_of(-form, times(signs, NEGATIVE), scope)
     left = Linear({name: c for name, c in form.coefficients.items() if c > 0})
     return Relation(to_tree(left), OPERATORS[signs], to_tree(left - form))
 
@@ -35,9 +35,9 @@ def conditions_of(conditions: Iterable[Condition], scope: Scope) -> tuple[Relati
     for form, signs in conditions:
         is_strict = isinstance(form, Linear) and form.constant == -1 and len(form.free) > 1
         if is_strict and signs == NONNEGATIVE and is_integral(form, scope):
-            relations.append(condition_of(form + 1, POSITIVE))
+            relations.append(condition_of(form + 1, POSITIVE, scope))
         else:
-            relations.append(condition_of(form, signs))
+            relations.append(condition_of(form, signs, scope))
     return _chained(list(dict.fromkeys(relations)))
 
 

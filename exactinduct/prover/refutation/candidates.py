@@ -141,7 +141,7 @@ def _scattered(scope: Scope) -> Iterator[Point]:
     """Points of moderate size, with reals that are no simple fractions."""
     spans, random = _real_spans(scope), Random(0)
     for reach in range(_SCATTERED):
-        start = {}
+        start: Point = {}
         for name, (low, high) in spans.items():
             share, width = Fraction(random.randrange(1, 997), 997), random.choice((1, 3, 10))
             if low is None:

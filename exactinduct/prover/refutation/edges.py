@@ -27,7 +27,7 @@ def edge(statement: Statement, point: Point, search: Search, deadline: float) ->
     """A further condition, which leaves out the point, under which the claim is proved."""
     search.budget.deadline, search.budget.work = deadline, _WORK
     for condition in islice(_exclusions(statement, point, search.budget), _TRIES):
-        text = relations_to_text([condition_of(*condition)])
+        text = relations_to_text([condition_of(*condition, statement.scope(search.budget))])
         narrower = restated(statement, statement.claim, [text])
         if (steps := attempt(narrower, narrower.links[0], search, deadline).steps) is not None:
             certified(narrower, [steps], deadline)
