@@ -1,6 +1,7 @@
 """Conditions and comparisons as people write them."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, OPERATORS, POSITIVE, Signs, times
@@ -19,6 +20,8 @@ def condition_of(form: Term, signs: Signs, scope: Scope) -> Relation:
     if not isinstance(form, Linear) or not form.free:
         left, right = sides_of(form)
         return Relation(readable(left, scope), OPERATORS[signs], readable(right, scope))
+    if len(form.free) == 1 and (slope := max(form.coefficients.values())) > 0:
+        form = form.scaled(Fraction(1) / slope)
     units = [(name, c) for name, c in form.coefficients.items() if c in (1, -1)]
     if signs == NULL and units:
         name, c = min(units, key=lambda unit: unit[0] in scope.sorts)
