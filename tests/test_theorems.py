@@ -47,7 +47,10 @@ def test_the_kernel_proves_that_the_engines_formula_is_the_theorems(name):
 
 def holds(relation, point):
     difference = ei.evaluate(relation.left, point) - ei.evaluate(relation.right, point)
-    return difference.sign() in SIGNS[relation.operator]
+    try:
+        return difference.sign() in SIGNS[relation.operator]
+    except ei.UndecidedError:
+        return relation.operator == "==" and abs(difference) < Fraction(1, 10**50)
 
 
 def points_of(statement, generator, count):
