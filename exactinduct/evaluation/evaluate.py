@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from math import inf
-from typing import Any
+from typing import Any, cast
 
+from flint import fmpq
+
+from exactinduct.arrays import broadcast, is_batch
 from exactinduct.errors import InputError, brief
 from exactinduct.inputs import is_infinite, read_text, to_real
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.signatures import COUNTS
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.categories.dirichlet import dirichlet
 from exactinduct.models.distributions.distribution import Distribution
 from exactinduct.models.queries import ModelTranslator
+from exactinduct.numeric.grids import is_array
 from exactinduct.value import Value
 
 _LONGEST_REMEMBERED_TEXT = 1000
@@ -25,14 +30,45 @@ def evaluate(
 ) -> Value:
     """The value of text, a syntax tree or a SymPy expression.
 
-    Variables are bound, by a mapping or by keywords, to numbers, priors, lists or text. Those
-    left free give a formula.
+    Variables are bound, by a mapping or by keywords, to numbers, priors, distributions or text.
+    Those left free give a formula. Arrays give `Values`, but for a list of a category's counts.
+
+    >>> evaluate("law(P, n, 2*n)", P="uniform", n=50).exact()
+    51/101
     """
     node = to_tree(expression)
-    given = {**(bindings or {}), **more}
-    translator = ModelTranslator({name: meaning_of(value) for name, value in given.items()})
+    given = {**bindings, **more} if bindings else more
+    arrays = {name: value for name, value in given.items() if is_batch(value)}
+    if arrays:
+        given = {x: v for x, v in given.items() if x in tree.free_variables(node)}
+        spread = given.keys() - _lists_of_counts(node)
+        arrays = {name: value for name, value in arrays.items() if name in spread}
+    meanings = {name: meaning_of(value) for name, value in given.items() if name not in arrays}
+    if not arrays:
+        return value_at(node, meanings)
+
+    def at(*point: Any) -> Value:
+        return value_at(node, meanings | dict(zip(arrays, map(meaning_of, point), strict=True)))
+
+    return cast(Value, broadcast(at, *arrays.values()))
+
+
+def value_at(node: Expression, meanings: Mapping[str, Any]) -> Value:
+    translator = ModelTranslator(meanings)
     meaning = translator.meaning(node)
     return meaning if isinstance(meaning, Value) else Value(translator.as_number(meaning, node))
+
+
+def _lists_of_counts(node: Expression) -> set[str]:
+    return {
+        argument.name
+        for call in tree.walk(node)
+        if isinstance(call, tree.Call) and (signature := vocabulary.signature_of(call))
+        for (_, kind), argument in zip(
+            signature.spread(len(call.arguments)), call.arguments, strict=True
+        )
+        if kind is COUNTS and isinstance(argument, tree.Variable)
+    }
 
 
 def distribution(weight: str | Any, span: tuple[Any, Any, Any], /, **bindings: Any) -> Distribution:
@@ -76,11 +112,13 @@ def to_tree(expression: str | Expression | Any) -> Expression:
 
 def meaning_of(value: Any) -> Any:
     """What a variable is bound to: a real, a prior, a tuple of reals, or `math.inf`."""
+    if type(value) is int or type(value) is fmpq:
+        return fmpq(value)
     if isinstance(value, str):
         value = ModelTranslator({}).meaning(to_tree(value))
     if isinstance(value, Prior | dirichlet | Distribution):
         return value
-    if isinstance(value, list | tuple):
+    if is_array(value):
         return tuple(map(to_real, value))
     return inf if is_infinite(value) else to_real(value)
 

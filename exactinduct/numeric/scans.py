@@ -39,7 +39,7 @@ def first_true(condition: Summand, lower: int | None, upper: int | None) -> Real
     holds = _test(condition, condition.node.body)
     with _metered() as tried:
         for k in count(start, step) if stop is None else range(start, stop + step, step):
-            if next(tried) >= limits.SUM_TERMS:
+            if next(tried) >= limits.SEARCH_POINTS:
                 raise _too_many(kind)
             if holds(k):
                 return fmpq(k)
@@ -55,7 +55,7 @@ def extreme(function: Summand, lower: int | None, upper: int | None) -> Real:
         raise UndecidedError(f"{kind} needs a finite range")
     if upper < lower:
         raise DomainError(f"the {kind} is over no values, since {brief(upper)} < {brief(lower)}")
-    if (upper - lower + 1) * function.repeats > limits.SUM_TERMS:
+    if (upper - lower + 1) * function.repeats > limits.SEARCH_POINTS:
         raise _too_many(kind)
     direction = 1 if kind == "Maximum" else -1
     quick = _Quick(function.repeated(upper - lower + 1))
@@ -63,7 +63,7 @@ def extreme(function: Summand, lower: int | None, upper: int | None) -> Real:
     bar: Element = arb.neg_inf()
     with _metered() as tried:
         for k in range(lower, upper + 1):
-            if next(tried) >= limits.SUM_TERMS:
+            if next(tried) >= limits.SEARCH_POINTS:
                 raise _too_many(kind)
             value = quick(k)
             height = (quick.alone(k) if value is None else value) * direction
@@ -146,4 +146,4 @@ def _metered() -> Iterator[Iterator[int]]:
 
 
 def _too_many(kind: str) -> LimitError:
-    return LimitError(f"{kind} would try more than {limits.SUM_TERMS:,} values")
+    return LimitError(f"{kind} would try more than {limits.SEARCH_POINTS:,} values")

@@ -4,17 +4,20 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Protocol
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactinduct.language import tree
 from exactinduct.numeric.arithmetic.base import Arithmetic
 from exactinduct.numeric.deadline import check_time
-from exactinduct.numeric.graph import Real
+from exactinduct.numeric.functions import power
+from exactinduct.numeric.graph import ONE, Real, Term, variables
 from exactinduct.numeric.operation import Element, Operation, Write
 from exactinduct.numeric.program import Program
-from exactinduct.numeric.series.term_ratios import term_ratio
+from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 
 _SHORTEST_COMPILED_SUM = 12
+_MOST_PARTS = 100
+_HIGHEST_POWER = 4
 
 
 class Summand(Protocol):
@@ -30,20 +33,61 @@ class Summand(Protocol):
 
 def _series(arithmetic: Arithmetic, summand: Summand, lower: int, upper: int) -> Element:
     program = summand.program() if upper - lower >= _SHORTEST_COMPILED_SUM else None
-    ratio = term_ratio(program.real) if program else None
-    if program is None or ratio is None:
+    parts = _hypergeometric_parts(program.real, upper - lower) if program else None
+    if program is None or parts is None:
         return _term_by_term(arithmetic, summand, program, lower, upper)
-    parts = []
-    for first, last in ratio.stretches(lower, upper):
+    ends = sorted({last for _, ratio in parts for _, last in ratio.stretches(lower, upper)})
+    programs = [Program.compile(part, program.names) for part, _ in parts]
+    totals = []
+    for first, last in zip([lower, *(end + 1 for end in ends)], ends, strict=False):
         if not program.applies_throughout(first, last):
-            parts.append(_term_by_term(arithmetic, summand, program, first, last))
+            totals.append(_term_by_term(arithmetic, summand, program, first, last))
             continue
-        term = program.run(arithmetic, (first,))
-        is_zero = isinstance(term, fmpq) and not term
-        parts.append(
-            term if is_zero else arithmetic.multiply(term, ratio.multiple(arithmetic, first, last))
-        )
-    return arithmetic.add(*parts)
+        for (part, ratio), own in zip(parts, programs, strict=True):
+            term = own.run(arithmetic, (first,)) if own else arithmetic.value(part)
+            if not (isinstance(term, fmpq | arb) and term == 0):
+                term = arithmetic.multiply(term, ratio.multiple(arithmetic, first, last))
+            totals.append(term)
+    return arithmetic.add(*totals)
+
+
+def _hypergeometric_parts(real: Real, length: int) -> list[tuple[Real, TermRatio]] | None:
+    """The term as a sum of few parts that each have a term ratio, as a mixture's has."""
+    parts: list[tuple[Real, TermRatio]] = []
+    pending = [real]
+    for _ in range(min(_MOST_PARTS, 1 + length // _SHORTEST_COMPILED_SUM)):
+        part = pending.pop()
+        ratio = term_ratio(part) if isinstance(part, Term) else TermRatio(ONE, [])
+        if ratio:
+            parts.append((part, ratio))
+        elif pieces := _multiplied_out(part):
+            pending += pieces
+        else:
+            return None
+        if not pending:
+            return parts
+    return None
+
+
+def _multiplied_out(real: Real, depth: int = 0) -> list[Real]:
+    """The first sum among the factors that involves the index, opened. Empty if there is none."""
+    if not isinstance(real, Term) or depth > _MOST_PARTS or not variables(real):
+        return []
+    match real.operation, real.arguments:
+        case "add", parts:
+            return list(parts)
+        case "subtract", [left, right]:
+            return [left, -right]
+        case "given", [value, _]:
+            return [value]
+        case "power", [base, fmpq() as count] if count.q == 1 and 1 < count <= _HIGHEST_POWER:
+            return [piece * power(base, count - 1) for piece in _multiplied_out(base, depth + 1)]
+        case "divide", [top, bottom]:
+            return [piece / bottom for piece in _multiplied_out(top, depth + 1)]
+        case "multiply", [left, right]:
+            pieces = [piece * right for piece in _multiplied_out(left, depth + 1)]
+            return pieces or [left * piece for piece in _multiplied_out(right, depth + 1)]
+    return []
 
 
 def _term_by_term(

@@ -19,12 +19,12 @@ from exactinduct.language.tree import Expression
 from exactinduct.numeric.graph import HALF, ONE, Linear, Real, same, variables
 from exactinduct.symbolic.knowledge import Knowledge, Within
 from exactinduct.symbolic.products import ROOT_OF_PI, Factors, factors_of, linear_form
-from exactinduct.symbolic.spell import addition, spell
+from exactinduct.symbolic.spell import addition, product as spell_product, spell
 
 _MOST_GAMMAS = 16
 _MOST_WAYS_TRIED = 400
 _WIDEST_GAP = 2
-_MOST_NODES = 600
+_MOST_NODES = 250
 
 
 def pretty(node: Expression, knows: Knowledge) -> Expression:
@@ -41,7 +41,9 @@ def pretty(node: Expression, knows: Knowledge) -> Expression:
 
 def _rewritten(node: Expression, grouping: _Grouping) -> Expression:
     match node:
-        case tree.Number() | tree.Variable() | tree.Constant():
+        case tree.Number(value):
+            return spell_product(value, [], [])
+        case tree.Variable() | tree.Constant():
             return node
         case tree.Binder(kind, body, index, bounds):
             inner = _Grouping(Within(grouping.knows, node), grouping.most_ways)
@@ -243,7 +245,7 @@ def _call(function: str, *arguments: Real) -> Expression:
 
 
 def _burden(factors: Factors) -> tuple[int, int]:
-    """First the number of things to read, a function counting double, and then their length."""
+    """The number of things to read, a function counting double, and the functions' length."""
     listed = [*factors.above, *factors.below]
-    count = sum(1 + isinstance(factor, tree.Call) for factor in listed)
-    return count, sum(len(to_text(factor)) for factor in listed) + len(str(fmpq(factors.scale)))
+    calls = [factor for factor in listed if isinstance(factor, tree.Call)]
+    return len(listed) + len(calls), sum(len(to_text(call)) for call in calls)

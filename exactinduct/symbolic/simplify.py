@@ -38,7 +38,6 @@ from exactinduct.numeric.graph import (
 )
 from exactinduct.numeric.operation import Element
 from exactinduct.symbolic.knowledge import Assumptions
-from exactinduct.symbolic.products import Factors
 from exactinduct.symbolic.spell import addition, product, spell
 
 _EXPANDED_BITS = 256
@@ -237,5 +236,8 @@ def _constant_term(polynomial: fmpq_mpoly, base: tuple[int, ...]) -> fmpq:
 
 
 def _monomial(scale: fmpq, powers: Counter[Expression]) -> Expression:
-    sides = (tuple(side.elements()) for side in (+powers, -powers))
-    return Factors(scale, *sides).laid_out() if scale else tree.Number(ZERO)
+    sides = (
+        [x if e == 1 else tree.Power(x, tree.Number(fmpq(e))) for x, e in side.items()]
+        for side in (+powers, -powers)
+    )
+    return product(scale, *sides) if scale else tree.Number(ZERO)

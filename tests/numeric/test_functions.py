@@ -113,7 +113,7 @@ def test_what_is_undefined_names_its_cause(text, cause):
     ],
 )
 def test_searches_and_products_are_limited(text, monkeypatch):
-    monkeypatch.setattr(limits, "SUM_TERMS", 500)
+    monkeypatch.setattr(limits, "SEARCH_POINTS", 500)
     with pytest.raises(ei.LimitError):
         ei.evaluate(text)
 

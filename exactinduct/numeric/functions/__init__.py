@@ -41,7 +41,7 @@ __all__ = [
 ]
 
 FUNCTIONS = {
-    "rf" if record == "rising" else str(record): record
+    str(record): record
     for module in (gammas, harmonics, powers, steps)
     for record in vars(module).values()
     if isinstance(record, Function)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import sub
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpz
@@ -182,7 +183,33 @@ def _float_gamma(floats: Floats, x: Element) -> Element:
     return floats.result(context.gamma(number), lost + slope)
 
 
-GAMMA = Function("gamma", conventions=gamma, domain=positive, ball=_ball_gamma, mpmath=_float_gamma)
+def _gamma_line(balls: Balls, line: list[Element]) -> list[Element | None]:
+    """Neighbours in a table are mostly a step apart, and Γ(x + 1) is xΓ(x)."""
+    values: list[Element | None] = []
+    last, value = ZERO, None
+    for x in line:
+        if type(x) is not fmpq or x.p <= 0:
+            value = None
+        elif value is None or (step := x - last).q != 1 or abs(step.p) > 1:
+            try:
+                value = _rational_gamma(x, balls.bits)
+            finally:
+                set_precision(balls.bits)
+        elif step:
+            value = value * last if step.p > 0 else value / x
+        last = x
+        values.append(value)
+    return values
+
+
+GAMMA = Function(
+    "gamma",
+    conventions=gamma,
+    domain=positive,
+    ball=_ball_gamma,
+    mpmath=_float_gamma,
+    line=_gamma_line,
+)
 
 
 def factorial(n: Real) -> Real:
@@ -212,8 +239,7 @@ def _approximate_rising(arithmetic: Approximate, x: Element, k: Element) -> Elem
 
 
 RISING = Function(
-    "rising",
-    spell=lambda write, x, k: tree.Call("rf", (write(x), write(k))),
+    "rf",
     conventions=rising,
     domain=lambda x, k: [] if is_integer(k) and k >= 0 else positive(x + k),
     approximate=_approximate_rising,
@@ -247,11 +273,21 @@ def _approximate_binomial(arithmetic: Approximate, x: Element, k: Element) -> El
     return arithmetic.divide(falling, arithmetic.apply(GAMMA, arithmetic.add(k, ONE)))
 
 
+def _binomial_line(balls: Balls, xs: list[Element], ks: list[Element]) -> list[Element | None]:
+    sides = xs, ks, map(sub, xs, ks)
+    tops, lefts, rights = (_gamma_line(balls, [x + ONE for x in side]) for side in sides)
+    return [
+        None if top is None or left is None or right is None else top / (left * right)
+        for top, left, right in zip(tops, lefts, rights, strict=True)
+    ]
+
+
 BINOMIAL = Function(
     "binomial",
     conventions=binomial,
     domain=lambda x, k: [] if is_integer(k) else [Condition(k, "integer", ZERO)],
     approximate=_approximate_binomial,
+    line=_binomial_line,
 )
 
 

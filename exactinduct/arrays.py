@@ -1,0 +1,296 @@
+"""Queries over lists, NumPy arrays and pandas Series, which broadcast as in NumPy."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import wraps
+from itertools import islice, product
+from math import nan, prod
+from typing import Any, TypeVar, cast
+
+from flint import fmpq
+
+from exactinduct import limits
+from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError, located
+from exactinduct.inputs import is_infinite, to_real
+from exactinduct.numeric.arithmetic.precision import Precision
+from exactinduct.numeric.graph import variable
+from exactinduct.numeric.grids import Grid, Place, common_labels, common_shape, is_array, nested
+from exactinduct.numeric.rounding import FLOAT_BITS, Rounding, nearest_float
+from exactinduct.numeric.trace import EXTRA_BITS, Trace, exact_cells, traced
+from exactinduct.value import DEFAULT_DIGITS, Value
+
+Query = TypeVar("Query", bound=Callable[..., Any])
+_LONGEST_LINE = 2048
+_FEWEST_TRACED = 6
+_MOST_SHOWN = 12
+
+
+def broadcasts(query: Query) -> Query:
+    """Lets any argument of a function or method be an array. `Values` then stands for `Value`."""
+
+    @wraps(query)
+    def spread(*arguments: Any, **named: Any) -> Any:
+        for argument in (*arguments, *named.values()) if named else arguments:
+            if type(argument) is not int and is_batch(argument):
+                return broadcast(query, *arguments, **named)
+        return query(*arguments, **named)
+
+    return cast(Query, spread)
+
+
+def broadcast(query: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+    """The query at each point of those arguments that are arrays."""
+    parts = [_batch(argument) for argument in (*arguments, *named.values())]
+
+    def at(*point: Any) -> Any:
+        rest = iter(point)
+        values = [part._at(*islice(rest, len(part._grids))) for part in parts]
+        keywords = dict(zip(named, values[len(arguments) :], strict=True))
+        return query(*values[: len(arguments)], **keywords)
+
+    return Batch(at, [grid for part in parts for grid in part._grids])._typed()
+
+
+def is_batch(argument: Any) -> bool:
+    return isinstance(argument, Batch) or is_array(argument)
+
+
+def _batch(argument: Any) -> Batch:
+    if isinstance(argument, Batch):
+        return argument
+    if is_array(argument):
+        return Batch(lambda x: x, [Grid.of(argument, _element)])
+    return Batch(lambda: argument, [])
+
+
+def _element(x: Any) -> Any:
+    """A rational where it plainly is one. The query reads any other for itself."""
+    if type(x) is int:
+        return fmpq(x)
+    if is_infinite(x) or not (isinstance(x, str) or hasattr(x, "as_integer_ratio")):
+        return x
+    with suppress(InputError if isinstance(x, str) else DomainError):
+        if isinstance(real := to_real(x), fmpq):
+            return real
+    return x
+
+
+class Batch:
+    """An object, such as a posterior, at each point of some arrays. Its methods broadcast."""
+
+    def __init__(self, at: Callable[..., Any], grids: Sequence[Grid]) -> None:
+        self._at, self._grids = at, grids
+        self.shape = common_shape(grids)
+        self._labels = common_labels(grids, self.shape)
+        if prod(self.shape) > limits.ARRAY_CELLS:
+            raise LimitError(f"the arrays give more than {limits.ARRAY_CELLS:,} values")
+
+    def _one(self, place: Place) -> Any:
+        return self._at(*(grid[place] for grid in self._grids))
+
+    def _places(self) -> Iterator[Place]:
+        return product(*map(range, self.shape))
+
+    def _typed(self) -> Any:
+        """As `Values`, or as a pair of them, if that is what it holds where it is defined."""
+        undefined = None
+        for place in self._places():
+            try:
+                first = self._one(place)
+            except DomainError as error:
+                undefined = undefined or error
+                continue
+            if isinstance(first, tuple):
+                ends = (broadcast(operator.getitem, self, end) for end in range(len(first)))
+                return tuple(ends)
+            return Values(self._at, self._grids) if isinstance(first, Value) else self
+        if undefined:
+            raise undefined
+        return Values(self._at, self._grids)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or isinstance(self, Values):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return broadcast(getattr, self, name)
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return broadcast(operator.call, self, *arguments, **named)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[position] for position in range(len(self)))
+
+    def __getitem__(self, key: int | slice | tuple[int | slice, ...]) -> Any:
+        """By position, as in NumPy. At a point where the query is undefined, it raises."""
+        keys = key if isinstance(key, tuple) else (key,)
+        if len(keys) > len(self.shape):
+            raise IndexError("too many indices")
+        keys += (slice(None),) * (len(self.shape) - len(keys))
+        chosen = [range(length)[k] for length, k in zip(self.shape, keys, strict=True)]
+        if all(isinstance(k, int) for k in chosen):
+            return self._one(cast(Place, tuple(chosen)))
+        return type(self)(self._at, [grid.taken(chosen) for grid in self._grids])
+
+    def __repr__(self) -> str:
+        return f"<{' x '.join(map(str, self.shape))} results, whose methods broadcast>"
+
+
+def _both_ways(function: Callable[[Any, Any], Any]) -> tuple[Callable[..., Any], ...]:
+    def forward(left: Any, right: Any) -> Any:
+        return broadcast(lambda x, y: function(Value(x), y), left, right)
+
+    return forward, lambda right, left: forward(left, right)
+
+
+def _comparison(relation: Callable[[Any, Any], bool]) -> Callable[[Values, Any], Any]:
+    def compare(values: Values, other: Any) -> Any:
+        import numpy
+
+        gaps = values - other
+        # Of a gap that rounds to a float other than 0, that float has the sign.
+        floats = gaps._cells(FLOAT_BITS, lambda line: _floats(line, keep_zero=False), Value.sign)
+        signs = numpy.array([nan if x is None else x for x in floats], dtype=float)
+        return relation(signs.reshape(gaps.shape), 0)
+
+    return compare
+
+
+class Values(Batch):
+    """The values of a query at each point of some arrays. They are computed when asked for.
+
+    Where the query is undefined, a float is NaN and any other form is None.
+
+    >>> from exactinduct import evaluate
+    >>> laws = evaluate("law(uniform, n, N)", n=[[1], [6]], N=[5, 9])
+    >>> laws.exact(), laws[0, 1].decimal()
+    ([[1/3, 1/5], [None, 7/10]], '0.2')
+    """
+
+    # NumPy and pandas leave arithmetic with an array to this class.
+    __array_priority__ = __pandas_priority__ = 5000
+
+    def exact(self) -> list[Any]:
+        """Nested lists of `Rational`."""
+        return nested(self._cells(None, exact_cells, Value.exact), self.shape)
+
+    def decimal(self, digits: int = DEFAULT_DIGITS, *, direction: str = "nearest") -> list[Any]:
+        """Nested lists of text, with significant digits correctly rounded."""
+        return self._texts(Rounding(digits, None, direction))
+
+    def fixed(self, decimals: int, *, direction: str = "nearest") -> list[Any]:
+        """Nested lists of text, with places after the point correctly rounded."""
+        return self._texts(Rounding(None, decimals, direction))
+
+    def to_pandas(self) -> Any:
+        """Floats, as a Series with the index of any Series given, or as a DataFrame."""
+        import pandas
+
+        if len(self.shape) == 1:
+            return pandas.Series(self.__array__(), index=self._labels)
+        return pandas.DataFrame(self.__array__(), columns=self._labels)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        kind = numpy.dtype(dtype or float).kind
+        if kind in "iuO":
+            cells = [self._one(place) for place in self._places()]
+            cells = cells if kind == "O" else list(map(int, cells))
+        else:
+            cells = [nan if x is None else x for x in self._cells(FLOAT_BITS, _floats, float)]
+        return numpy.fromiter(cells, dtype or float, len(cells)).reshape(self.shape)
+
+    def _texts(self, rounding: Rounding) -> list[Any]:
+        def sure(line: list[Any]) -> list[Any]:
+            """Whether zeros are trimmed depends on a value's being known exactly."""
+            cells = rounding.each(line)
+            return [None if cell is None or cell.side is None else cell for cell in cells]
+
+        cells = self._cells(rounding.bits, sure, lambda value: value.rounded_by(rounding))
+        return nested([None if cell is None else cell.trimmed() for cell in cells], self.shape)
+
+    def _cells(
+        self,
+        bits: int | None,
+        finish: Callable[[list[Any]], list[Any]],
+        alone: Callable[[Value], Any],
+    ) -> list[Any]:
+        """In row-major order. What the traced formula leaves as None is computed `alone`."""
+        cells = self._swept(bits and bits + EXTRA_BITS, finish)
+        for position, place in enumerate(self._places() if any(c is None for c in cells) else ()):
+            if cells[position] is None:
+                try:
+                    cells[position] = alone(self._one(place))
+                except DomainError:
+                    pass
+                except ExactInductError:
+                    with located(f"at position {', '.join(map(str, place))}"):
+                        raise
+        return cells
+
+    def _swept(self, bits: int | None, finish: Callable[[list[Any]], list[Any]]) -> list[Any]:
+        """Lines run along the longest axis."""
+        shape, cells = self.shape, [None] * prod(self.shape)
+        # Users' variables cannot start with "_".
+        grids = {f"_{number}": grid for number, grid in enumerate(self._grids)}
+        if len(cells) < _FEWEST_TRACED:
+            return cells
+        real = traced(lambda: to_real(self._at(*map(variable, grids))), set(grids))
+        if real is None:
+            return cells
+        axis = shape.index(max(shape))
+        layout = Grid([], shape)
+        starts = list(product(*(range(1 if a == axis else n) for a, n in enumerate(shape))))
+        step = layout.stride(axis, shape)
+        for first in range(0, shape[axis], _LONGEST_LINE):
+            span = range(first, min(first + _LONGEST_LINE, shape[axis]))
+            fixed = {x for x, grid in grids.items() if grid.varies_only_along(axis, shape)}
+            with Precision(bits or 64):
+                axes = {x: grids[x].along(starts[0], axis, span) for x in fixed}
+                trace = Trace(real, axes, len(span), bits)
+                for start in starts:
+                    setting = {x: grids[x].along(start, axis, span) for x in grids.keys() - fixed}
+                    offset = layout.offset(start) + first * step
+                    cells[offset : offset + len(span) * step : step] = finish(trace.line(setting))
+        return cells
+
+    def __repr__(self) -> str:
+        def shown(place: Place) -> str:
+            try:
+                return str(self._one(place))
+            except DomainError:
+                return "undefined"
+
+        def listed(start: Place) -> str:
+            if len(start) == len(self.shape):
+                return shown(start)
+            length = self.shape[len(start)]
+            ends = range(length) if length <= _MOST_SHOWN else (0, 1, 2, None, length - 1)
+            return f"[{', '.join('...' if k is None else listed((*start, k)) for k in ends)}]"
+
+        return f"Values({listed(())})"
+
+    __add__, __radd__ = _both_ways(operator.add)
+    __sub__, __rsub__ = _both_ways(operator.sub)
+    __mul__, __rmul__ = _both_ways(operator.mul)
+    __truediv__, __rtruediv__ = _both_ways(operator.truediv)
+    __pow__, __rpow__ = _both_ways(operator.pow)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+
+    def __neg__(self) -> Any:
+        return broadcast(operator.neg, self)
+
+    def __abs__(self) -> Any:
+        return broadcast(abs, self)
+
+
+def _floats(line: list[Any], keep_zero: bool = True) -> list[float | None]:
+    floats = [nearest_float(x) if type(x) is fmpq or x.is_finite() else None for x in line]
+    return floats if keep_zero else [x or None for x in floats]

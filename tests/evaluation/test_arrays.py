@@ -1,0 +1,114 @@
+"""Queries over lists, arrays and Series give what each point gives alone."""
+
+import math
+from fractions import Fraction
+
+import numpy
+import pandas
+import pytest
+
+import exactinduct as ei
+from exactinduct.arrays import Values, broadcasts
+
+
+def alone(text, **point):
+    try:
+        return ei.evaluate(text, point)
+    except ei.DomainError:
+        return None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "law(reference_law, n, N)",
+        "posterior(beta(1/3, n), 3, 1, 2, N)",
+        "cdf(reference, 4, 1, n, N)",
+        "quantile(uniform, 0.9, 1, n, N)",
+        "hypergeom(1, n, 3, N)/(n - 4)",
+    ],
+)
+@pytest.mark.parametrize(
+    "shapes", [((7, 1), (5,)), ((2, 1), (9,)), ((3, 4), (3, 4)), ((2, 1, 3), (4, 1))]
+)
+def test_arrays_broadcast_as_in_numpy(text, shapes):
+    generator = numpy.random.default_rng(len(text))
+    n, N = (generator.integers(lo, lo + 9, shape) for lo, shape in zip((0, 5), shapes, strict=True))
+    values = ei.evaluate(text, n=n, N=N.tolist())
+    expected = [alone(text, n=x, N=y) for x, y in numpy.broadcast(n, N)]
+    assert values.shape == numpy.broadcast(n, N).shape
+    floats = [math.nan if x is None else float(x.exact()) for x in expected]
+    numpy.testing.assert_array_equal(numpy.asarray(values, dtype=float).ravel(), floats)
+    for form in (
+        lambda x: x.exact(),
+        lambda x: x.decimal(30),
+        lambda x: x.fixed(2, direction="up"),
+    ):
+        found = numpy.array(form(values), dtype=object).ravel().tolist()
+        assert found == [None if x is None else form(x) for x in expected]
+
+
+def test_a_long_line_keeps_every_bit():
+    found = numpy.asarray(ei.evaluate("law(reference, n, 10**6)", n=range(5000)))
+    for n in (0, 1, 2047, 2048, 4999):
+        assert found[n] == float(ei.reference.law(n, 10**6))
+
+
+def test_floats_infinity_and_priors_in_arrays():
+    laws = ei.evaluate("law(uniform_law, 1, N)", N=numpy.array([1, 2, 3, 1e3, 1e30, math.inf]))
+    assert laws.exact()[::5] == [1, Fraction(2, 3)]
+    assert ei.evaluate("law(P, 1, 3)", P=[ei.uniform, "beta(2, 1)"]).exact() == [
+        0.5,
+        Fraction(3, 5),
+    ]
+    with pytest.raises(ei.InexactError):
+        ei.evaluate("x", x=numpy.linspace(0, 1, 4))
+
+
+def test_a_list_of_counts_is_not_broadcast():
+    values = ei.evaluate("no_new_category(uniform, c, N)", c=[3, 1, 0], N=[4, 10])
+    assert values.exact() == [1, Fraction(1, 2)]
+
+
+def test_a_series_keeps_its_labels():
+    frame = pandas.DataFrame({"n": [1, 2], "N": [3, 5]}, index=["east", "west"])
+    frame["law"] = values = ei.evaluate("law(uniform, n, N)", n=frame.n, N=frame.N)
+    assert values.to_pandas().to_dict() == frame.law.to_dict() == {"east": 0.5, "west": 0.5}
+    assert list(values[1:].to_pandas().index) == ["west"]
+    with pytest.raises(ei.InputError, match="indexes"):
+        ei.evaluate("n + N", n=frame.n, N=frame.N[::-1])
+
+
+def test_values_index_and_combine_exactly():
+    values = ei.evaluate("law(uniform, n, 9)", n=range(12))
+    assert (len(values), values[-3], values[1:4].exact()[0]) == (12, 1, Fraction(1, 5))
+    assert (1 - values * numpy.arange(12)).exact()[2] == Fraction(2, 5)
+    assert isinstance(numpy.arange(12) * values, Values)
+    assert (values >= 0.3).tolist() == [False] * 2 + [True] * 8 + [False] * 2
+    assert repr(values[8:11]) == "Values([9/10, 1, undefined])"
+    with pytest.raises(ei.DomainError, match="exceeds"):
+        values[10]
+
+
+def test_the_methods_of_many_objects_broadcast():
+    posteriors = broadcasts(ei.Posterior)(ei.uniform, [1, 2, 3], 3, 20)
+    alone = [ei.uniform.posterior(r, 3, 20) for r in (1, 2, 3)]
+    assert posteriors.theta.mean().exact() == [p.theta.mean() for p in alone]
+    assert posteriors.cdf([[5], [9]]).exact() == [[p.cdf(R) for p in alone] for R in (5, 9)]
+    lo, hi = posteriors.interval(0.9)
+    assert list(zip(lo, hi, strict=True)) == [p.interval(0.9) for p in alone]
+
+
+@pytest.mark.parametrize(
+    ("arrays", "error", "cause"),
+    [
+        ({"x": [1, 2], "y": [1, 2, 3]}, ei.InputError, "do not broadcast"),
+        ({"x": [[1], [1, 2]], "y": 1}, ei.InputError, "differ in length"),
+        ({"x": range(10**9), "y": 1}, ei.LimitError, "more than"),
+        ({"x": [1, 2], "y": [0, 0]}, ei.DomainError, "division by zero"),
+        ({"x": [1, "pi"], "y": 1}, ei.NotRationalError, "at position 1"),
+    ],
+)
+def test_bad_arrays_name_the_cause(arrays, error, cause):
+    with pytest.raises(error, match=cause):
+        ei.evaluate("x/y", arrays).exact()
