@@ -154,9 +154,9 @@ def _unproved(
     _, reason, _, failure, evidence = outcomes[step - 1]
     fields: dict[str, Any] = {"evidence": evidence}
     if len(statement.links) > 1:
-        reason = f"step {step}: {reason}"
         fields["steps"] = _listed(statement, outcomes)
-        fields["step"] = None if worst == Verdict.COMPUTED else step
+        if worst != Verdict.COMPUTED:
+            reason, fields["step"] = f"step {step}: {reason}", step
     elif failure:
         with suppress(ExactInductError, OutOfTimeError):
             fields["holds_for"] = edge(statement, failure.point, search, deadline)

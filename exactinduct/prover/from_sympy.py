@@ -69,9 +69,12 @@ def with_assumptions(
 def _symbols(expressions: Sequence[Any]) -> Iterator[tuple[Any, bool]]:
     """The free symbols, and the indices of limits, whose sorts are not fixed as a sum's is."""
     free = set[Any]().union(*(part.free_symbols for part in expressions))
-    indices = {limit.args[1] for part in expressions for limit in part.atoms(sympy.Limit)}
+    limits = [limit for part in expressions for limit in part.atoms(sympy.Limit)]
+    # A limit holds its direction as a symbol too.
+    indices, directions = ({limit.args[place] for limit in limits} for place in (1, 3))
+    symbols = {symbol for part in expressions for symbol in part.atoms(sympy.Symbol)}
     seen: dict[str, Any] = {}
-    for symbol in sorted({s for part in expressions for s in part.atoms(sympy.Symbol)}, key=str):
+    for symbol in sorted(symbols - directions, key=str):
         if seen.setdefault(name := to_text(to_tree(symbol)), symbol) != symbol:
             raise InputError(f"two different SymPy symbols are named {name}; use one for both")
         if symbol in free or symbol in indices:

@@ -42,14 +42,16 @@ def read_expression(
     expression: Any, where: Any, real: Names, integer: Names, definitions: Mapping[str, str] | None
 ) -> tuple[str, Claim]:
     """An expression as plain text, and the claim that it is 0."""
-    claim = read_claim([expression, "0"], where, real, integer, definitions)
-    statement = claim.statement
-    return to_text(parse(statement.claim.removesuffix(" == 0"), statement.functions)), claim
+    notation = _notation(definitions)
+    text = to_text(parse(_expression(expression, notation), notation.functions))
+    return text, read_claim([expression, "0"], where, real, integer, definitions)
 
 
 def _notation(definitions: Mapping[str, str] | None) -> Notation:
     notation = Notation()
     for head, body in (definitions or {}).items():
+        if not (isinstance(head, str) and isinstance(body, str)):
+            raise InputError('definitions are text, as in {"f(y)": "y + 1"}')
         if head.strip().isidentifier():
             raise InputError(f"cannot define {head[:40]!r}: write a new name, as in f(n, k)")
         notation.define(head, body)

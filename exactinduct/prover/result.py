@@ -111,6 +111,7 @@ class Result:
             "where": self.where,
             "integer": list(self.integer),
             "real": list(self.real),
+            "sorts": self.sorts,
             "reason": self.reason,
             "counterexample": self.counterexample,
             "sides": self.sides and dict(zip(("left", "right"), self.sides, strict=True)),

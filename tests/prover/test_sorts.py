@@ -81,6 +81,24 @@ def test_the_index_of_a_sum_can_only_be_whole():
         prove("Sum(1, (k, 1, n)) == n", "n >= 0", real="k")
 
 
+def test_the_index_of_a_limit_may_be_declared():
+    claim = "Limit(floor(n) - n, n, oo) == 0"
+    assert prove(claim, timeout=PATIENCE).sorts == "limit over whole n"
+    result = prove(claim, real="n", timeout=2)
+    assert (bool(result), result.sorts) == (False, "limit over real n")
+
+
+def test_the_top_of_a_binomial_is_not_refuted_at_a_fraction():
+    claim, where = "Sum(binomial(m,k),(k,6,n)) == 0", "n>=0, 0<=m<6"
+    assert prove(claim, where, integer="m", timeout=PATIENCE).verdict == "proved"
+    assert prove(claim, where, timeout=PATIENCE).reason.startswith("proved for whole m")
+
+
+def test_the_top_of_a_binomial_may_fall_back_to_whole_values():
+    result = prove("binomial(m, 2) + gamma(m) > 1/2", "m > 0", timeout=PATIENCE)
+    assert (result.verdict, result.integer) == ("proved", ("m",))
+
+
 def test_a_claims_file_declares_each_claim(tmp_path):
     rows = ("", 'integer = "x"', 'real = ["x"]')
     text = "".join(f'[[claim]]\nclaim = "x**2 >= x"\n{row}\n' for row in rows)
@@ -147,6 +165,19 @@ class TestSymPy:
         x = sympy.Symbol("x", **{fact: value})
         with pytest.raises(InputError, match=f"{fact}={value}|is complex|real=False"):
             prove(sympy.Eq(x**2, x, evaluate=False))
+
+    def test_the_index_of_a_limit_keeps_its_sort(self):
+        whole = sympy.Symbol("y", integer=True)
+        limit = sympy.Limit(sympy.floor(whole, evaluate=False) - whole, whole, sympy.oo)
+        result = prove(sympy.Eq(limit, 0, evaluate=False), timeout=PATIENCE)
+        assert (result.verdict, result.sorts) == ("proved", "limit over whole y")
+
+    def test_a_product_that_may_be_reversed_is_refused(self):
+        k, n = sympy.symbols("k n", integer=True)
+        claim = sympy.Eq(sympy.Product(k, (k, 1, n)), sympy.factorial(n))
+        assert prove(claim, n >= 0, timeout=PATIENCE)
+        with pytest.raises(InputError, match="reversed"):
+            prove(claim)
 
     def test_two_symbols_of_one_name_are_refused(self):
         with pytest.raises(InputError, match="two different"):
