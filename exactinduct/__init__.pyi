@@ -1,4 +1,5 @@
 # The public names. `__init__.py` reads this file, and imports each name on first use.
+from .arrays import Values as Values
 from .errors import (
     DomainError as DomainError,
     ExactInductError as ExactInductError,

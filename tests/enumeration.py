@@ -3,9 +3,11 @@
 import itertools
 import random
 import re
+from unittest import mock
 
 from flint import fmpq
 
+from exactinduct import limits
 from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.kernel.statement import Statement
@@ -26,6 +28,7 @@ REALS = (
 )
 
 
+@mock.patch.object(limits, "EXTRA_PRECISION_BITS", 2048)
 def judge(links, point):
     """ "true", "false" or "undefined". A difference that no ball can tell from 0 counts as 0."""
     for link in links:

@@ -23,6 +23,7 @@ from exactinduct.prover.core.polynomials import (
 from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
 from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads, parts_of
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
+from exactinduct.prover.tactics.abel import induct_on_abel_sum
 from exactinduct.prover.tactics.arguments import normalise_arguments, sign_bases
 from exactinduct.prover.tactics.cases import enumerate_up_to
 from exactinduct.prover.tactics.closed_forms import close_general_sum, close_sum, is_entangled
@@ -144,6 +145,7 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     elif is_entangled(proof.term, proof.scope):
         yield from (prepare, close_sum, clear_denominator, induct, exchange)
     else:
+        yield induct_on_abel_sum
         yield from (generalise, prepare, clear_denominator, induct, close_sum, cut_supports)
     yield from (use_conditions, cut_into_blocks, by_parity)
     yield partial(enumerate_up_to, limits.UNROLLED_TERMS)
