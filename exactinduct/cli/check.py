@@ -18,13 +18,14 @@ from exactinduct.text_io import write_text
 EXAMPLE = """
 exactinduct check table.csv --formula "law(reference_law, n, N)"
 exactinduct check bounds.tex --formula "quantile(uniform, 0.05, n, n, N)/N" --round down --json
+exactinduct check paper.tex --fix
 exactinduct check manuscript.toml --format markdown
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a table, a .toml manuscript, or - for standard input")
+    add("file", metavar="FILE", help="a table, a .tex or .toml manuscript, or - for standard input")
     add_table_options(parser)
     add_let(parser)
     add(
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=limits.PROOF_SECONDS,
         help="seconds for each claim",
     )
+    add("--fix", action="store_true", help="rewrite the marked numbers and tables of a .tex file")
     add("--all", action="store_true", help="list what is right as well")
     add_report_format(parser)
     add("-o", "--output", metavar="FILE", help="write the report there")
@@ -60,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
                 direction=arguments.round,
                 decimal_mark=arguments.decimal_mark,
                 timeout=arguments.timeout,
+                fix=arguments.fix,
                 progress=progress,
             )
         except AmbiguousNumberError as error:

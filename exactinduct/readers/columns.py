@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from flint import fmpq
 
 from exactinduct.errors import ExactInductError, InputError, brief
+from exactinduct.language.latex import GREEK
 from exactinduct.models.labels import is_total_label
 from exactinduct.readers.printed import denies_value, is_blank, is_number, without_footnote
 from exactinduct.readers.rows import Row
@@ -78,6 +79,7 @@ def names_in(heading: str) -> list[str]:
 
 def is_same_name(word: str, name: str) -> bool:
     """Letter case tells one-letter names apart, and is ignored in longer ones."""
+    word, name = (GREEK.get(x, x).replace("_", "") for x in (word, name))
     return word == name or (len(name) > 1 and word.lower() == name.lower())
 
 
@@ -95,7 +97,7 @@ def column_headed(header: Row | None, headings: Collection[str]) -> int | None:
 def header_and_rows(sheet: Sheet, headings: Collection[str]) -> tuple[Row | None, list[Row]]:
     """The header is the row with one of these headings, or else the words just above the data.
 
-    Notes below the data are left out, and so is the header where it is repeated.
+    A row of units and notes below the data are left out, and so is a repeated header.
     """
     header, rows = None, sheet.rows
     start = _first(rows, lambda row: not _has_data(row) and _is_headed(row, headings))
@@ -105,6 +107,8 @@ def header_and_rows(sheet: Sheet, headings: Collection[str]) -> tuple[Row | None
         above, rows = rows[start - 1], rows[start:]
         is_title = len(above.filled) < len(rows[0].filled) and above.line + 1 < rows[0].line
         header = None if not start or is_title else above
+    if header and rows and all(re.fullmatch(r"-?|[(\[]\D*[)\]]", cell) for cell in rows[0].cells):
+        rows = rows[1:]
     if start is None or not rows:
         raise InputError(f"{sheet.name} has no rows of numbers")
     while len(rows) > 1 and _is_note(rows[-1], rows[-2]):

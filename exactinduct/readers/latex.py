@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from exactinduct.errors import InputError
 from exactinduct.language.latex import GREEK
+from exactinduct.language.tex.macros import Macros
 from exactinduct.readers.rows import Row, RowBuilder, Rows, prose
 
 # A group in braces, which may hold groups two deep.
@@ -150,7 +152,9 @@ def without_furniture(text: str) -> str:
 
 def latex_rows(text: str, has_bare_rows: bool = True) -> Rows:
     """Each row of each table, and the text around them. Bare rows need no tabular."""
-    text = without_furniture(visible(text)[0])
+    text, macros = visible(text)[0], Macros()
+    macros.learn(text)
+    text = without_furniture(text)
     position = max(text.find(r"\begin{document}"), 0)
     line = 1 + text.count("\n", 0, position)
     tables = [*tabulars(text, position)]
@@ -159,7 +163,7 @@ def latex_rows(text: str, has_bare_rows: bool = True) -> Rows:
     for number, table in enumerate(tables):
         yield from prose(text[position : table.start], line)
         line += text.count("\n", position, table.start)
-        yield from (row for row, _ in table_rows(text, table, line, number))
+        yield from (row for row, _ in table_rows(text, table, line, number, macros.expanded))
         position, line = table.end, line + text.count("\n", table.start, table.end)
     yield from prose(text[position:], line)
 
@@ -170,8 +174,12 @@ def tabulars(text: str, position: int = 0) -> Iterator[Tabular]:
         position = table.end
 
 
-def tabular_at(text: str, position: int) -> Tabular:
-    return next(tabulars(text, position))
+def tabular_at(text: str, position: int) -> Tabular | None:
+    """None if it is not closed."""
+    with suppress(InputError):
+        table = next(tabulars(text, position))
+        return table if table.rows[-1][-1][1] < table.end else None
+    return None
 
 
 def table_rows(

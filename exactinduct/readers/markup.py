@@ -14,8 +14,10 @@ MARKDOWN_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-:| \t]++$")
 HTML_TABLE = re.compile(r"(?mi)^[ \t]*+(?:<[^<>\n]*+>)*<table\b")
 _MARKDOWN_CELL = re.compile(r"((?:\\.|[^|\\])*+)\\?(?:\||$)")
 _TYPST_CELL = re.compile(
-    r'(?:colspan: ([0-9]{1,4})[^"$\[]{0,40})?(?:"((?:\\.|[^"\\])*+)"?|\$([^$]*+)\$|\[([^\]\[]*+)\])'
+    r'(?:colspan: ([0-9]{1,4})[^"$\[]{0,40})?'
+    r'(?:"((?:\\.|[^"\\])*+)"?|\$([^$]*+)\$|\[((?:\\.|[^\]\[\\])*+)\])'
 )
+_TYPST_PIECE = re.compile(r'#"((?:\\.|[^"\\])*+)"|\$([^$]*+)\$')
 _TYPST_SETTING = re.compile(r"//.*|\b(?!caption)[a-z-]++: (?:\([^()]*+\)|[^,()]*+)")
 
 
@@ -64,11 +66,17 @@ def typst_rows(text: str) -> Rows:
             continue
         builder = RowBuilder()
         for span, string, formula, content in _TYPST_CELL.findall(line):
-            content = re.sub(r'#super\("([^"]*)"\)', r"^\1", content)
-            formula = formula.replace("times", "×").replace("oo", "inf").replace('"', "")
-            builder.add(formula or re.sub(r"\\(.)", r"\1", string or content), int(span or 1))
+            content = f"${formula}$" if formula else re.sub(r'#super\("(.*?)"\)', r"^\1", content)
+            content = _TYPST_PIECE.sub(_typst_piece, content)
+            builder.add(re.sub(r"\\(.)", r"\1", string or content), int(span or 1))
         yield builder.row(number, 0)
         yield from prose(_TYPST_SETTING.sub("", _TYPST_CELL.sub("", line)), number)
+
+
+def _typst_piece(piece: re.Match[str]) -> str:
+    """A string, or a formula."""
+    formula = re.sub(r'op\("([^"]*)"\)|(?<=[_^])\((-?\w+)\)', r"\1\2", piece[2] or "")
+    return piece[1] or formula.replace("times", "×").replace("oo", "inf").replace('"', "")
 
 
 def json_rows(text: str) -> Rows:

@@ -21,7 +21,7 @@ _SIGNS = str.maketrans(
     | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⋅": "·"}
     | {"≥": ">=", "≤": "<=", "…": "...", "’": "'", "\u200b": "", "\ufeff": ""}
 )
-_CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
+_CONTROL = re.compile("\\x1b\\[[0-9;]*m|[\\x00-\\x1f\\x7f-\\x9f]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _LOWERED = str.maketrans(_RAISED, "0123456789-+")
 _EXPONENT = r"[-+]?[0-9]{1,30}"
@@ -84,7 +84,7 @@ class Printed(NamedTuple):
 
 def tidy(text: str) -> str:
     """Typographic spaces, signs and superscripts in their plain forms."""
-    if text.isalnum() and text.isascii():
+    if text.isascii() and text.replace(".", "").isalnum():
         return text
     if not text.isascii():
         text = re.sub(f"[{_RAISED}]+", lambda raised: "^" + raised[0].translate(_LOWERED), text)

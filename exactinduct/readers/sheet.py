@@ -12,6 +12,7 @@ from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.readers import markup
 from exactinduct.readers.delimited import TERMINAL_RULE, delimited_rows, delimiter_of, terminal_rows
 from exactinduct.readers.latex import is_latex, latex_rows
+from exactinduct.readers.manuscript import Manuscript
 from exactinduct.readers.printed import NumberReader, marks_shown, tidy
 from exactinduct.readers.rows import Row, Rows
 from exactinduct.text_io import PathLike, read_bytes, read_saved
@@ -48,7 +49,7 @@ class Sheet:
         self._delimiter, self._line_of = "", line_of or (lambda row: f"line {row.line}")
         self.rows: list[Row] = []
         self.prose: list[Row] = []
-        with located(name):
+        with located(name or "the table"):
             room = limits.FILE_CELLS
             for row in self._split(content) if isinstance(content, str) else content:
                 if (room := room - len(row.cells)) < 0:
@@ -66,11 +67,11 @@ class Sheet:
         return self._line_of(row) + ("" if column is None else f", column {column + 1}")
 
     def error(self, row: Row, column: int | None, problem: str) -> InputError:
-        return InputError(f"{self.name}, {self.place(row, column)}: {problem}")
+        return InputError(f"{self._full_place(row, column)}: {problem}")
 
     def at(self, row: Row, column: int | None = None) -> AbstractContextManager[None]:
         """A block whose errors name this cell."""
-        return located(f"{self.name}, {self.place(row, column)}")
+        return located(self._full_place(row, column))
 
     def reader(self, column: Iterable[str], is_whole: bool = False) -> NumberReader:
         """For the numbers among `column`, which is looked at only if one is in doubt."""
@@ -83,6 +84,10 @@ class Sheet:
                 hint = "; put a number that holds a comma in quotes" * (self._delimiter == ",")
                 problem = f"{brief(row.cells[column])!r} stands under no heading{hint}"
                 raise self.error(row, column, problem)
+
+    def _full_place(self, row: Row, column: int | None) -> str:
+        """A table in a manuscript has no name, as its lines name their file."""
+        return f"{self.name}, " * bool(self.name) + self.place(row, column)
 
     @cached_property
     def _doubts_point(self) -> bool:
@@ -110,6 +115,15 @@ def read_sheet(path: PathLike, decimal_mark: str | None = None) -> Sheet:
     name, ending = "standard input" if str(path) == "-" else str(path), Path(path).suffix.lower()
     if ending in _OTHER_SPREADSHEETS:
         raise InputError(f"{name} is a kind of spreadsheet that is not read; save it as .xlsx")
+    if ending == ".tex":
+        whole = Manuscript(Path(path))
+        own = f"{whole.path}, "
+        return Sheet(
+            whole.text,
+            name,
+            decimal_mark,
+            lambda row: whole.place_of_line(row.line).removeprefix(own),
+        )
     if ending not in _WORKBOOKS:
         return Sheet(read_saved(path).text, name, decimal_mark)
     from exactinduct.readers.workbook import workbook_rows

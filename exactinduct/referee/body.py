@@ -23,7 +23,7 @@ from exactinduct.referee.layout import Table
 from exactinduct.referee.ledger import Ledger
 from exactinduct.referee.question import Group, Question, is_infinite, is_percent, prior_named
 
-_DITTO = {"", '"', "''", "〃", "”", "“", "„", ",,", "do.", "ditto", "idem"}
+DITTO = {"", '"', "''", "〃", "”", "“", "„", ",,", "do.", "ditto", "idem"}
 Setting = dict[str, Point]
 
 
@@ -126,7 +126,7 @@ class Body:
             cell = row.number(column)
             if name not in needed:
                 continue
-            if cell.lower() in _DITTO and name in above:
+            if cell.lower() in DITTO and name in above:
                 found[name] = above[name]
                 dittos += [name] * (not cell)
             elif has_values or not is_blank(cell):
@@ -153,16 +153,17 @@ class Body:
             found[column] = {
                 x: self._point(at, x, readers[x]) for x, at in given.items() if x in needed
             }
-            self._account(columns[column], needed)
-        self.ledger.take(self.header.row, ())
+        for headings in columns.values():
+            self._account(headings)
         return found
 
-    def _account(self, column: Column, needed: frozenset[str]) -> None:
+    def _account(self, column: Column) -> None:
         for label in filter(self._spells, column.labels):
-            self.ledger.take(label.row, (label.column,))
-        for row, place, text in (at for name, at in column.points.items() if name in needed):
-            words = self.question.assignments(row.cells[place])[0]
-            self.ledger.take_part(row, place, "" if words == text else words)
+            self.ledger.take_heading(label.row, label.column)
+        for name, (row, place, text) in column.points.items():
+            words = self.question.assignments(cell := row.cells[place])[0]
+            rest = cell if name not in self.question.variables else "" if words == text else words
+            self.ledger.take_heading(row, place, rest)
 
     def _spells(self, label: Heading) -> bool:
         """Whether a heading is a formula, or the one that the user named."""
@@ -227,7 +228,7 @@ def read_value(at: Heading, name: str, reader: NumberReader, question: Question)
         return point_of(reader.exact(cell))
     if is_infinite(without_footnote(cell)):
         return point_of(inf)
-    if is_blank(cell) or cell.lower() in _DITTO:
+    if is_blank(cell) or cell.lower() in DITTO:
         raise InputError(f"the value of {name} is missing")
     with located(f"{brief(cell)!r} is not a value of {name}"):
         written = re.sub(r"^\$[^=]*=", "$", row.sources.get(column, cell))

@@ -1,5 +1,6 @@
 """The referee's way in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from exactinduct import limits
 from exactinduct.errors import InputError, located
 from exactinduct.publish.axis import point_of
 from exactinduct.publish.request import Expressions
+from exactinduct.readers.manuscript import Manuscript
 from exactinduct.readers.sheet import Sheet, frame_sheet, read_sheet
+from exactinduct.referee.latex.marks import marks_of
 from exactinduct.referee.manuscript import check_manuscript
 from exactinduct.referee.numbers import Progress, judge_entries
 from exactinduct.referee.question import Question
@@ -26,6 +29,7 @@ def check(
     direction: str | Sequence[str] = "nearest",
     decimal_mark: str | None = None,
     timeout: float = limits.PROOF_SECONDS,
+    fix: bool = False,
     progress: Progress = None,
 ) -> Report:
     """Judge each number of a table, or of a manuscript, at the precision that it shows.
@@ -33,7 +37,8 @@ def check(
     `source` is a file's name, a stream, a DataFrame, or a table as text of several lines.
     `formula` may be a list, or a mapping from the headings of columns. `variables` gives the
     heading of each variable that is named in words. `decimal_mark`, "point" or "comma", settles
-    numbers such as 1,000. `timeout` is the seconds allowed for each claim.
+    numbers such as 1,000. `timeout` is the seconds allowed for each claim. `fix` rewrites
+    the marked numbers and tables of a LaTeX manuscript.
 
     >>> print(check("Size,value\\n1,0.50\\n2,0.66\\n", "n/(n + 1)", variables={"n": "Size"}))
     wrong      line 3, column 2: n/(n + 1) at n = 2
@@ -41,10 +46,18 @@ def check(
     the table: 2 checked, 1 wrong
     """
     path = Path(source) if _is_file_name(source) else None
-    if path and path.suffix.lower() == ".toml":
+    ending = path.suffix.lower() if path else ""
+    manuscript = _marked(path) if path and ending == ".tex" and formula is None else None
+    if fix and not manuscript:
+        raise InputError("--fix is for a .tex manuscript with marks, and takes no formula")
+    if path and (manuscript or ending == ".toml"):
         ways = {direction} if isinstance(direction, str) else set(direction)
         if formula is not None or let or variables or ways != {"nearest"}:
             raise InputError("a manuscript gives its formulas, values and rounding in the file")
+        if manuscript:
+            from exactinduct.referee.latex.referee import check_latex
+
+            return check_latex(manuscript, decimal_mark, timeout, fix, progress)
         return check_manuscript(read_text(path), path, decimal_mark, timeout, progress)
     sheet = read_sheet(source, decimal_mark) if path else _sheet_of(source, decimal_mark)
     fixed = {name: point_of(value) for name, value in (let or {}).items()}
@@ -57,6 +70,13 @@ def check(
 
 def _is_file_name(source: Any) -> bool:
     return "\n" not in source if isinstance(source, str) else hasattr(source, "__fspath__")
+
+
+def _marked(path: Path) -> Manuscript | None:
+    """None for a file that is only a table: one with no mark, no display and no section."""
+    manuscript = Manuscript(path)
+    is_paper = re.search(r"\\(?:section|begin\{(?:equation|align))|(?<!\\)\\\[", manuscript.text)
+    return manuscript if is_paper or marks_of(manuscript) else None
 
 
 def _sheet_of(source: Any, decimal_mark: str | None) -> Sheet:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from exactinduct.errors import LimitError, NotRationalError
+from flint import fmpq
+
+from exactinduct.errors import LimitError, NotRationalError, located
 from exactinduct.evaluation.evaluate import evaluate, to_tree
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.notation import Notation
@@ -129,6 +131,27 @@ def correct_text(printed: Printed | None, value: Value, direction: str) -> str:
     if printed.is_percent:
         return f"{rounded._replace(exponent=rounded.exponent + 2 * bool(rounded.exponent))}%"
     return str(rounded)
+
+
+def corrected(entry: Entry) -> Printed:
+    """What should have been printed, at the same precision. A bound is moved until it holds."""
+    printed = entry.printed
+    assert printed
+    with located(f"{entry.place}: {entry.text} cannot be put right"):
+        value = entry.value()
+        way = {"<": "up", ">": "down"}.get(printed.relation[:1], entry.direction)
+        if printed.relation == "...":
+            way = "up" if value.sign() < 0 else "down"
+        rounding = rounding_of(printed._replace(mantissa=printed.mantissa or fmpq(1)), way)
+        if rounding is None:
+            exact = value.exact()
+            return printed._replace(
+                mantissa=fmpq(exact.numerator, exact.denominator)
+                * (100 if printed.is_percent else 1)
+            )
+        rounded = value.rounded_by(rounding)
+        step = {"<": 1, ">": -1}.get(printed.relation, 0) if rounded.side == 0 else 0
+        return printed._replace(mantissa=fmpq(rounded.mantissa + step), exponent=rounded.exponent)
 
 
 def _fraction_text(value: Value, printed: Printed | None) -> str:

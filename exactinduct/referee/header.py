@@ -84,12 +84,15 @@ class _Reader:
 
     def header(self, below: Row | None) -> Header | None:
         row, question = self.row, self.question
-        is_listing = any(self._is_asked_for(column) for column in row.filled)
+        asked = {column for column in row.filled if self._is_asked_for(column)}
+        is_listing = bool(asked)
         points = {
             c for c in row.filled if is_point(row.cells[c]) or question.assignments(row.cells[c])[1]
         }
         start = min(points, default=0)
-        stubs = {column: text for column, text in enumerate(self.lowest) if column not in points}
+        stubs = {
+            column: text for column, text in enumerate(self.lowest) if column not in points | asked
+        }
         corners = ((c, pair) for c in range(start) if (pair := question.corner(self.lowest[c])))
         corner, (down, across) = next(corners, (None, ("", None)))
         keys = _keys({column: text for column, text in stubs.items() if column != corner}, question)
@@ -108,8 +111,10 @@ class _Reader:
             x.row is row and is_point(x.text) for c in columns.values() for x in c.labels
         )
         if is_unnamed and keys and not is_listing:
-            if len(missing) == 1:
-                columns = self._columns(others, min(missing))
+            # A value that an earlier title gave does not outlast its table.
+            free = missing or question.variables - keys.keys() - question.bound - _across(columns)
+            if len(free) == 1:
+                columns = self._columns(others, min(free))
             elif len(keys) == 1 and below and not is_point(below.cell(start - 1)):
                 # The table lies on its side, with words down its first column.
                 return Header(row, {}, self._columns(others, min(keys)))

@@ -83,12 +83,12 @@ class _Finder:
         elif names:
             problem += f'; or say which heading is which, as in --variable {names[0]}="HEADING"'
         if row is None:
-            return InputError(f"{self.sheet.name} has {problem}")
+            return InputError(f"{self.sheet.name or 'the table'} has {problem}")
         return self.sheet.error(row, None, f"these numbers have {problem}")
 
     def _may_be_title(self, row: Row, below: Row | None) -> bool:
         """Numbers above any header may be points that span the headings in the next row."""
-        if not is_row_of_numbers(row):
+        if not is_row_of_numbers(row.cells):
             return len(self.pending) < _MOST_TITLE_ROWS
         return bool(not self.problem and below and not any(map(is_number, below.cells)))
 
@@ -115,7 +115,7 @@ class _Finder:
         if values:
             column = row.filled[0]
             self.points = self.points | {x: Heading(row, column, values[x]) for x in values}
-            self.ledger.take_part(row, column, words)
+            self.ledger.take_heading(row, column, words)
         return bool(values)
 
     def _title(self, row: Row | None) -> tuple[str, dict[str, str]]:
@@ -136,7 +136,8 @@ class _Finder:
         )
         if unused and unused.cells == row.cells:
             # A long table states its header twice.
-            self.ledger.take(unused, unused.filled)
+            for column in unused.filled:
+                self.ledger.take_heading(unused, column)
         self.tables.append(Table(header, []))
         self.problem = None
         return True

@@ -1,7 +1,7 @@
 """The account of a file's numbers. Each is judged, is listed as not judged, or stops the check."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from exactinduct.errors import brief
 from exactinduct.readers.printed import is_number, numbers_in, parts_of
@@ -17,32 +17,26 @@ class Ledger:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._taken: dict[int, Collection[int]] = {}
-        self._left: dict[tuple[int, int], str] = {}
+        self._data: dict[int, Collection[int]] = {}
+        self._headings: dict[int, dict[int, str]] = {}
 
     def take(self, row: Row, columns: Collection[int]) -> None:
-        taken = self._taken.get(id(row))
-        self._taken[id(row)] = {*taken, *columns} if taken else columns
+        """A row of data. Its other columns may hold numbers that nobody asked about."""
+        self._data[id(row)] = columns
 
-    def take_part(self, row: Row, column: int, rest: str) -> None:
-        """A cell that was understood but for the words in `rest`."""
-        self.take(row, (column,))
-        self._left[id(row), column] = rest
+    def take_heading(self, row: Row, column: int, rest: str = "") -> None:
+        """A heading or a title that was understood, but for any numbers in `rest`."""
+        self._headings.setdefault(id(row), {})[column] = rest
 
     def unjudged(self) -> list[Unjudged]:
-        """The numbers that were not taken. A row of numbers of which none was is an error."""
+        """The numbers that were not taken. Any that make a row of their own are an error."""
         sheet = self._sheet
-        # What is left of a column is listed once.
+        # What is left of a column of data is listed once.
         runs: dict[tuple[int | None, int, int], list[tuple[Row, str, int]]] = {}
         for row in sorted([*sheet.prose, *sheet.rows], key=lambda row: row.line):
-            if id(row) not in self._taken and is_row_of_numbers(row):
-                text = brief(", ".join(filter(None, row.cells)))
-                raise sheet.error(
-                    row, None, f"{text!r} holds numbers, but is in no table that was understood"
-                )
             for column, text in self._rest(row):
                 if count := len(numbers_in(text)):
-                    key = row.table, column, 0 if id(row) in self._taken else id(row)
+                    key = row.table, column, 0 if id(row) in self._data else id(row)
                     runs.setdefault(key, []).append((row, text, count))
         found = []
         for (table, column, _), run in runs.items():
@@ -52,19 +46,21 @@ class Ledger:
             found.append(Unjudged(place, brief(text) + below, sum(count for _, _, count in run)))
         return found
 
-    def _rest(self, row: Row) -> Iterator[tuple[int, str]]:
-        taken = self._taken.get(id(row), ())
-        for column, cell in enumerate(row.cells):
-            if column not in taken:
-                yield column, cell
-            elif self._left and (rest := self._left.get((id(row), column))):
-                yield column, rest
+    def _rest(self, row: Row) -> list[tuple[int, str]]:
+        if (taken := self._data.get(id(row))) is not None:
+            return [(column, cell) for column, cell in enumerate(row.cells) if column not in taken]
+        headings = self._headings.get(id(row), {})
+        if is_row_of_numbers([cell for c, cell in enumerate(row.cells) if c not in headings]):
+            text = brief(", ".join(filter(None, row.cells)))
+            problem = "holds numbers, but is in no table that was understood"
+            raise self._sheet.error(row, None, f"{text!r} {problem}")
+        return [(column, headings.get(column, cell)) for column, cell in enumerate(row.cells)]
 
 
-def is_row_of_numbers(row: Row) -> bool:
+def is_row_of_numbers(cells: list[str]) -> bool:
     """A title or a note may hold a year or a count. Anything more may be data."""
-    cells = [cell for cell in row.cells if cell]
-    if len(cells) > 1:
+    cells = [cell for cell in cells if cell]
+    if len(cells) != 1:
         numbers = [cell for cell in cells if is_number(parts_of(cell)[0])]
         return len(numbers) > 1 or any(map(_is_value, numbers))
     words = [word for word in _SEPARATORS.split(cells[0]) if word]

@@ -14,6 +14,7 @@ from exactinduct.errors import (
 )
 from exactinduct.evaluation.sweep import Sweep
 from exactinduct.numeric.rounding import Rounded
+from exactinduct.publish.axis import Point, is_abridged
 from exactinduct.referee.causes import likely_causes
 from exactinduct.referee.entry import Entry, correct_text, fits, is_same, rounding_of
 from exactinduct.referee.report import Finding
@@ -80,18 +81,23 @@ def _lines(entries: Sequence[Entry]) -> list[tuple[str, list[int]]]:
         printed, setting = entry.printed, entry.setting
         key: tuple[Any, ...] = (index,)
         if printed and not printed.relation and axis in setting:
-            others = [(name, point.label) for name, point in setting.items() if name != axis]
+            others = [(name, _identity(point)) for name, point in setting.items() if name != axis]
             places = (
                 printed.exponent if printed.style == "fixed" else len(str(abs(printed.mantissa)))
             )
             is_zero = printed.style == "scientific" and not printed.mantissa
-            key = (entry.formula.text, entry.direction, printed.style, places, is_zero, *others)
+            key = (id(entry.formula), entry.direction, printed.style, places, is_zero, *others)
         lines.setdefault(key, []).append(index)
     return [
         (axis, line[start : start + _LONGEST_LINE])
         for line in lines.values()
         for start in range(0, len(line), _LONGEST_LINE)
     ]
+
+
+def _identity(point: Point) -> Any:
+    """The label of a long list of weights leaves some out."""
+    return id(point.value) if is_abridged(point.label) else point.label
 
 
 def _swept(line: list[Entry], axis: str) -> set[int]:

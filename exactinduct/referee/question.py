@@ -3,15 +3,19 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from exactinduct.errors import ExactInductError, InputError, brief
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.notation import Notation
+from exactinduct.language.prose import prose_to_latex
 from exactinduct.language.signatures import PRIOR
 from exactinduct.language.sorts import whole_variables
+from exactinduct.publish.headings import notation as default_heading
 from exactinduct.publish.request import Expressions, headings_and_expressions
 from exactinduct.readers.columns import NAME, is_same_name, names_in
+from exactinduct.readers.latex import latex_to_plain
 from exactinduct.readers.printed import is_number, tidy, without_footnote
 from exactinduct.referee.entry import Formula, read_formula
 
@@ -64,10 +68,22 @@ class Question:
 
     def parsed(self, heading: str) -> Group:
         """The formulas that a heading spells out, if it does."""
+        if typeset := self._typeset.get(_squeezed(heading)):
+            return typeset
         with suppress(ExactInductError):
             group = self.group(heading)
             return () if len(group) == 1 and isinstance(group[0].tree, tree.Variable) else group
         return ()
+
+    @cached_property
+    def _typeset(self) -> dict[str, Group]:
+        """The headings that our own tables give to the formulas."""
+        found = {}
+        for group in self.groups:
+            node = tree.Items(tuple(x.tree for x in group)) if group[1:] else group[0].tree
+            if heading := default_heading(node, ""):
+                found[_squeezed(prose_to_latex(heading))] = group
+        return found
 
     def variable(self, heading: str, among: Collection[str] | None = None) -> str | None:
         """The variable that a heading names or describes."""
@@ -163,6 +179,10 @@ def is_percent(heading: str) -> bool:
 def label_of(heading: str) -> str:
     """A heading as it is compared: without footnote mark, percent sign or capitals."""
     return _PERCENT.sub("", without_footnote(tidy(heading))).lower()
+
+
+def _squeezed(heading: str) -> str:
+    return "".join(tidy(latex_to_plain(heading)).split())
 
 
 def _priors(node: tree.Expression) -> Iterator[str]:

@@ -10,6 +10,7 @@ from exactinduct import ExactInductError, InputError, check, table
 from exactinduct.publish.formats import FORMATS
 
 LAW = "law(reference_law, n, N)"
+INTERVAL = "[interval_lo(uniform, 0.9, r, 9, N), interval_hi(uniform, 0.9, r, 9, N)]"
 
 
 def judged(printed, formula, **options):
@@ -24,7 +25,7 @@ def test_exactly_the_wrong_published_numbers_are_flagged():
     assert verdicts == ["right" if case["printed_is_right"] else "wrong" for case in cases]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [*FORMATS, "xlsx"])
 @pytest.mark.parametrize(
     ("expressions", "axes", "options"),
     [
@@ -37,15 +38,27 @@ def test_exactly_the_wrong_published_numbers_are_flagged():
         ("level/7", ("level=0.9,1/3,1.125,-sqrt(2)",), {}),
         (["law(uniform, n, N)", "-n/N"], ("n=1,9", "N=8,1e8"), {"direction": ["down", "up"]}),
         ({"lower (%)": "n/7", "upper": "n/3"}, ("n=0", "N=1,2"), {"decimals": ["exact", 2]}),
+        (["law(uniform, n, N)", "law(reference, n, N)"], ("n=1,2", "N=5,6"), {"grouped": True}),
+        ("n*level + c", ("n=1,2", ["c=0,1", "level=90%,95%"]), {}),
+        ("[n/7, n/3]", ("n=1,2,1e9",), {"digits": 3}),
+        ([INTERVAL, "mean(uniform, r, 9, N)"], ("r=3,4", "N=50,inf"), {"decimals": 2}),
+        (LAW, ("(n,N)=(5,100),(9,200)",), {}),
+        (LAW, ("n=1..3", "N=10..120:10"), {"decimals": 6}),
+        (LAW, ("n=1..50", "N=50..170:10"), {"decimals": 6, "caption": "Long and wide"}),
+        ("alpha*n_1 + n2", ("alpha=1,2", ["n_1=3,4", "n2=5,6"]), {}),
         (["2*n", "1/3", "n"], ("n=1..50",), {"caption": "Long"}),
     ],
 )
-def test_what_is_written_is_read_back(format, expressions, axes, options):
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_what_is_written_is_read_back(tmp_path, format, expressions, axes, options):
     result = table(expressions, *axes, **options)
-    count = sum(bool(cell) for row in result.rows() for cell in row[len(result.variables) :])
-    report = check(
-        result.render(format), expressions, direction=options.get("direction", "nearest")
-    )
+    cells = [cell for row in result.rows() for cell in row[len(result.variables) :] if cell]
+    count = len(cells) + sum(cell.startswith("[") for cell in cells)
+    if format == "xlsx":
+        result.write(source := tmp_path / "t.xlsx")
+    else:
+        source = result.render(format)
+    report = check(source, expressions, direction=options.get("direction", "nearest"))
     assert (report.checked, report.wrong) == (count, [])
 
 
@@ -233,6 +246,7 @@ def test_likely_causes(printed, cause):
     assert judged(printed, LAW, let={"n": 50, "N": 100}).causes == expected
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_damaged_table_gives_a_report_or_a_clear_error():
     generator = random.Random(5)
     samples = [table(LAW, "n=1,2,1e6", "N=5,inf", caption="A").render(f) for f in FORMATS]

@@ -1,0 +1,1 @@
+"""Refereeing a LaTeX manuscript by the marks in its comments."""

@@ -1,0 +1,51 @@
+"""The mark `eval`: a number in the running text."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+
+from exactinduct.errors import InputError, brief
+from exactinduct.language.notation import Notation
+from exactinduct.publish.axis import Point, require_values
+from exactinduct.readers.latex_numbers import Typed, typed_numbers
+from exactinduct.readers.printed import NumberReader, Printed
+from exactinduct.referee.entry import Entry, corrected, read_formula
+from exactinduct.referee.latex.document import Document
+from exactinduct.referee.latex.tasks import Number
+
+
+def number_before(document: Document, position: int) -> Typed | None:
+    """The last one on the same line."""
+    numbers = [*typed_numbers(document.text, document.text.rfind("\n", 0, position) + 1, position)]
+    return numbers[-1] if numbers else None
+
+
+def number_task(
+    place: str,
+    typed: Typed | None,
+    options: Namespace,
+    setting: Mapping[str, Point],
+    notation: Notation,
+    others: list[str],
+) -> Number:
+    """`others` are the manuscript's marked numbers, which may show its decimal mark."""
+    if typed is None:
+        raise InputError("no number stands before this mark on its line")
+    if typed.is_raised:
+        raise InputError(f"{brief(typed.plain)} is only a part of a formula; mark a plain number")
+    formula = read_formula(options.expression.strip(), notation)
+    require_values(formula.variables - setting.keys(), "no value; give it in a mark let")
+    printed = NumberReader(others, options.decimal_mark, is_whole=formula.is_whole)(typed.plain)
+    if options.exact and not printed.exponent:
+        printed = printed._replace(style="exact")
+    if not _shows(printed, options):
+        raise InputError(f"{brief(typed.plain)} does not show the precision that its mark asks for")
+    entry = Entry(place, typed.plain, printed, formula, setting, options.round)
+    return Number(entry, lambda: [typed.rewritten(corrected(entry))])
+
+
+def _shows(printed: Printed, options: Namespace) -> bool:
+    """A mark need not state a precision, as the number shows one. If it does, they must agree."""
+    if options.digits is not None and len(str(abs(printed.mantissa))) != options.digits:
+        return False
+    places = -printed.exponent if printed.style == "fixed" else None
+    return options.decimals in (None, places) and (printed.style == "exact" or not options.exact)

@@ -1,0 +1,30 @@
+"""What the marks ask for. All of it is read before any of it is judged."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from exactinduct.readers.manuscript import Edit
+from exactinduct.referee.entry import Entry
+from exactinduct.referee.report import Finding
+
+# The edits that put something right. It is called only if that is wrong.
+Repair = Callable[[], list[Edit]]
+
+
+class Number(NamedTuple):
+    entry: Entry
+    repair: Repair | None = None
+
+
+class Mismatch(NamedTuple):
+    """A part of a table that is plainly not what its command writes."""
+
+    finding: Finding
+    repair: Repair
+
+
+class Proof(NamedTuple):
+    judge: Callable[[], Finding]
+
+
+Task = Number | Mismatch | Proof
