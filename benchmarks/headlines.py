@@ -64,6 +64,12 @@ def exact_rows() -> Iterator[Row]:
         2,
     )
     yield against_pari(
+        "exact law under beta(2/7, 5/3), N = 120,000",
+        lambda: beta("2/7", "5/3").law(10, 120_000).exact(),
+        "x = vecprod([6 + 21*k | k <- [10..119999]])/vecprod([41 + 21*k | k <- [10..119999]])",
+        2,
+    )
+    yield against_pari(
         "exact cdf, N = 20,000",
         lambda: reference.posterior(5, 10, 20_000).cdf(8000).exact(),
         "p = binomial(19995, 5)*f(19995)/(binomial(20000, 10)*f(5)); x = 0; "

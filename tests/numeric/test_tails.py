@@ -1,15 +1,19 @@
 import random
+from decimal import Decimal
 from fractions import Fraction
+from math import prod
 
 import brute
 import mpmath
 import pytest
 from flint import arb, fmpq
 
-from exactinduct import beta, reference
+from exactinduct import beta, evaluate, reference, table
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import exact_fraction
 from exactinduct.numeric.graph import Term
+from exactinduct.numeric.roots import Proportion
+from exactinduct.numeric.series.sieve import sieved
 from exactinduct.numeric.series.tails import TAIL, Tail
 
 
@@ -68,3 +72,63 @@ def test_a_far_upper_tail_keeps_its_digits():
     assert mirror.endswith("E-99950")
     assert posterior.sf(9 * 10**29).decimal(25) == mirror
     assert (1 - posterior.cdf(9 * 10**29)).decimal(25) == mirror
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_mpmath_finds_tails_by_its_own_means(seed, monkeypatch):
+    generator = random.Random(seed)
+    a, b, size = parameter(generator), parameter(generator), generator.choice([30, 10**4, 10**15])
+    values = [
+        beta(a, b).over(size).cdf(size * generator.randint(1, 99) // 100),
+        beta(a, b).over("inf").cdf(Fraction(generator.randint(1, 999), 1000)),
+        beta(a, b).over("inf").quantile(Fraction(generator.randint(1, 99), 100)),
+    ]
+    expected = [value.fixed(30, arithmetic="ball") for value in values]
+    monkeypatch.delattr(Tail, "multiple")
+    monkeypatch.delattr(Proportion, "cell")
+    assert [value.fixed(30, arithmetic="mpmath") for value in values] == expected
+
+
+@pytest.mark.parametrize("arithmetic", ["ball", "mpmath"])
+@pytest.mark.parametrize(
+    ("tail", "closed"),
+    [
+        (
+            "cdf(beta(sqrt(2), 1), 50, 9, 10, 100)",
+            "Sum(posterior(beta(sqrt(2), 1), R, 9, 10, 100), (R, 0, 50))",
+        ),
+        ("cdf(beta(sqrt(2), 1), 1/pi, 0, 0, inf)", "pi**-sqrt(2)"),
+        ("1 - cdf(beta(1, pi), 1 - exp(-10**6), 0, 0, inf)", "exp(-pi*10**6)"),
+        ("cdf(beta(1/3, 1), exp(-10**6), 0, 0, inf)", "exp(-10**6/3)"),
+        ("quantile(beta(1/10**9, 1), 1/3, 0, 0, inf)", "exp(-10**9*log(3))"),
+    ],
+)
+def test_irrational_and_minute_arguments(tail, closed, arithmetic):
+    assert evaluate(tail).decimal(25, arithmetic=arithmetic) == evaluate(closed).decimal(25)
+
+
+@pytest.mark.parametrize(
+    ("expression", "rows"),
+    [
+        ("cdf(reference, x, r, 200, inf)", "r=0..200:4"),
+        ("cdf(beta(1/3, 7/5), x, 200 - r, 200, inf)", "r=0..40"),
+        ("1 - cdf(reference, x, r, 2*r, inf)", "r=1..40"),
+    ],
+)
+def test_a_table_of_tails_agrees_with_its_cells(expression, rows):
+    text = table(expression, rows=rows, cols="x=0.001,0.3,0.97", digits=20).render("csv")
+    header, *lines = (line.split(",") for line in text.splitlines())
+    for r, *cells in lines:
+        expected = [evaluate(expression, r=r, x=x.split("=")[-1]).decimal(20) for x in header[1:]]
+        assert [Decimal(cell) for cell in cells] == [Decimal(text) for text in expected]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_sieve_gives_the_product_in_lowest_terms(seed):
+    generator, runs, expected = random.Random(seed), [], Fraction(1)
+    for _ in range(generator.randint(1, 4)):
+        start = Fraction(generator.randint(1, 900), generator.choice([1, 2, 3, 9, 10, 21]))
+        length, exponent = generator.randint(1, 700), generator.choice([1, -1, 2, -1])
+        runs.append((start.numerator, start.denominator, length, exponent))
+        expected *= prod(start + j for j in range(length)) ** exponent
+    assert tuple(map(int, sieved(runs))) == expected.as_integer_ratio()

@@ -91,6 +91,7 @@ class Body(Keyed):
         self,
         judge: Callable[[Sequence[Expansion], bool], Result],
         path: Path = (ONE, 1, ZERO),
+        make_constants: Callable[[int], Constants] = Constants,
     ) -> Result:
         """What the judge makes of the expansion on each residue class, told if they are rough.
 
@@ -98,7 +99,7 @@ class Body(Keyed):
         """
         lengths, paths = list(_LENGTHS), [path]
         with Precision(_BITS):
-            constants = Constants(_BITS)
+            constants = make_constants(_BITS)
             while True:
                 frame = Frame(_FAR, lengths[0], constants)
                 found = [self.along(path, frame) for path in paths]

@@ -15,6 +15,7 @@ from exactinduct.numeric.analysis.rational_parts import (
     RationalParts,
     factors,
     linear_roots,
+    summands,
 )
 from exactinduct.numeric.graph import (
     ONE,
@@ -24,26 +25,38 @@ from exactinduct.numeric.graph import (
     Real,
     Term,
     add_all,
+    conditions_of,
     divide,
+    given,
     is_integer,
     same,
     variable,
     variables,
 )
-from exactinduct.numeric.series.term_ratios import term_ratio
+from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 
 _HIGHEST_DEGREE = 60
 _MOST_PARTS = 100
 
 
 class Telescoped(NamedTuple):
-    """From `start` on, t(k) is T(k + 1) - T(k), where T is `multiple` times t."""
+    """The term is T(k + 1) - T(k), from the greatest of `starts` on."""
 
-    multiple: Quotient
-    start: int | None
+    antidifference: Real
+    starts: list[int]
 
 
 def telescoped(real: Real, index: Hashable) -> Telescoped | None:
+    whole, parts = _gosper(real, index), summands(real)
+    if whole or len(parts) == 1:
+        return whole
+    found = [closed for part in parts if (closed := _gosper(part, index))]
+    if len(found) < len(parts):
+        return None
+    return Telescoped(add_all(T for T, _ in found), [k for _, starts in found for k in starts])
+
+
+def _gosper(real: Real, index: Hashable) -> Telescoped | None:
     """Gosper's algorithm (Petkovšek, Wilf and Zeilberger, A = B, chapter 5), at numbers."""
     reader, rational = RationalParts(index), Quotient(UNIT, UNIT)
     rest: Real = ONE
@@ -53,8 +66,11 @@ def telescoped(real: Real, index: Hashable) -> Telescoped | None:
         else:
             rest = rest * factor if exponent > 0 else divide(rest, factor)
     poles = linear_roots(rational.bottom)
-    rest = rest / prod((variable(index) - pole for pole in poles or ()), start=ONE)
-    ratio = term_ratio(rest) if poles is not None and isinstance(rest, Term) else None
+    if poles is None:
+        return None
+    scale = rational.bottom[rational.bottom.degree()]
+    rest = rest / prod((variable(index) - pole for pole in poles), start=scale)
+    ratio = term_ratio(rest) if isinstance(rest, Term) else TermRatio(ONE, [])
     if ratio is None or not rational.top:
         return None
     above, below = ([fmpq(b, a) for a, b in side] for _, side in (ratio.top, ratio.bottom))
@@ -71,10 +87,17 @@ def telescoped(real: Real, index: Hashable) -> Telescoped | None:
     solution = _solved(_monic(above) * fmpq(top, bottom), b, c)
     if solution is None:
         return None
-    common = (b * solution).gcd(c)
-    multiple = Quotient(b * solution // common, c // common)
-    breaks = [*ratio.breaks, *(int(root) for root, _ in c.roots() if is_integer(root))]
-    return Telescoped(multiple, max(breaks) + 1 if breaks else None)
+    moved = c // rational.top
+    multiple = _at(b * solution, variable(index)) / _at(moved, variable(index))
+    breaks = [*ratio.breaks, *(int(root) for root, _ in moved.roots() if is_integer(root))]
+    return Telescoped(given(rest * multiple, conditions_of(real)), [k + 1 for k in breaks])
+
+
+def _at(polynomial: fmpq_poly, x: Real) -> Real:
+    value: Real = ZERO
+    for c in reversed(polynomial.coeffs()):
+        value = value * x + c
+    return value
 
 
 def _monic(offsets: list[fmpq]) -> fmpq_poly:

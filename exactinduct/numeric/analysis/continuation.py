@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import acb, arb, fmpq
 
-from exactinduct.errors import DomainError, UndecidedError
+from exactinduct.errors import DomainError, ExactInductError, UndecidedError
 from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.inner import Binder, Choice, binder_of, choice_of
 from exactinduct.numeric.deadline import check_time
@@ -23,6 +23,8 @@ from exactinduct.numeric.graph import HOLDS, Linear, Real, is_integer, variable,
 Evaluate = Callable[[dict[Hashable, acb], bool], acb]
 NAN = acb(arb.nan())
 _INNER_VALUES = 5_000
+# Arb would never accept a stretch where the integrand is 0, if the tolerance were 0 too.
+_LEAST_TOLERANCE = arb((1, -(1 << 62)))
 
 
 def _gamma_ratio(top: Sequence[acb], bottom: Sequence[acb]) -> acb:
@@ -38,6 +40,16 @@ def _harmonic(x: acb, order: acb = acb(1)) -> acb:  # noqa: B008
     if order == 1:
         return (x + 1).digamma() + arb.const_euler()
     return order.zeta() - order.zeta(x + 1) if (x + 1).real > 0 else NAN
+
+
+def _tail(a: acb, b: acb, x: acb, rest: acb, unit: acb) -> acb:
+    """From the middle of the ball, by the density on all of it, as Arb is slow on a wide one."""
+    if not (unit == 0 and all(y.real > 0 for y in (a, b, x, rest))):
+        return NAN
+    if x.real > rest.real:
+        return 1 - _tail(b, a, rest, x, unit)
+    density = x ** (a - 1) * rest ** (b - 1) * _gamma_ratio([a + b], [a, b])
+    return x.mid().beta_lower(a, b, regularized=True) + density * (x - x.mid())
 
 
 # Meromorphic functions, and those whose cut along the negative axis is checked.
@@ -57,6 +69,7 @@ _SMOOTH: dict[str, Callable[..., acb]] = {
     "beta": lambda a, b: _gamma_ratio([a, b], [a + b]),
     "digamma": acb.digamma,
     "harmonic": _harmonic,
+    "real_tail": _tail,
 }
 # These are analytic away from their kinks and jumps.
 _PIECEWISE: dict[str, Any] = {
@@ -66,6 +79,25 @@ _PIECEWISE: dict[str, Any] = {
     "Min": lambda analytic, *xs: reduce(lambda x, y: x.real_min(y, analytic), xs),
     "Max": lambda analytic, *xs: reduce(lambda x, y: x.real_max(y, analytic), xs),
 }
+
+
+def integrate(f: Callable[[acb, bool], acb], a: acb | arb, b: acb | arb, **options: Any) -> acb:
+    """Johansson, "Numerical integration in arbitrary-precision ball arithmetic" (2018)."""
+    failures: list[BaseException] = []
+
+    def guarded(t: acb, analytic: bool) -> acb:
+        # Arb would go on bisecting after an error, but it is soon done with the function 0.
+        try:
+            return acb(0) if failures else f(t, analytic)
+        except (ExactInductError, KeyboardInterrupt) as error:
+            failures.append(error)
+            return acb(0)
+
+    options["abs_tol"] = (options.get("abs_tol", 0) + _LEAST_TOLERANCE).upper()
+    total = acb.integral(guarded, a, b, **options)
+    if failures:
+        raise failures[0]
+    return total
 
 
 class Continuation:
@@ -156,11 +188,10 @@ class Continuation:
                 t.rel_one_accuracy_bits() < self.constants.balls.bits // 2 for t in point.values()
             ):
                 return (b - a) * inner({**point, key: a.union(b)}, True)
-            return acb.integral(
+            return integrate(
                 lambda t, _: inner({**point, key: t}, True),
                 a,
                 b,
-                abs_tol=0,
                 eval_limit=_INNER_VALUES,
             )
 

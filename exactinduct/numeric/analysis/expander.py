@@ -15,7 +15,17 @@ from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
 from exactinduct.numeric.analysis.inner import choice_of
 from exactinduct.numeric.analysis.monomials import Frame
 from exactinduct.numeric.arithmetic.exact import quick_exact
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Condition, Real, Term, is_integer, variables
+from exactinduct.numeric.graph import (
+    HALF,
+    ONE,
+    ZERO,
+    Condition,
+    Real,
+    Term,
+    is_integer,
+    variable,
+    variables,
+)
 
 _LONGEST_PRODUCT = 12
 _SIGNS = {"<": (1,), "<=": (0, 1), "!=": (-1, 1)}
@@ -56,11 +66,11 @@ class Expander:
         if isinstance(real, fmpq):
             return self._number(real)
         if real not in self._known:
-            if variables(real):
+            if not variables(real).isdisjoint(self.bindings):
                 result = self.open_term(real)
             else:
                 self.frame.constants.ball(real)
-                value = quick_exact(real)
+                value = None if variables(real) else quick_exact(real)
                 result = self._number(real if value is None else value)
             self._known[real] = result if isinstance(result, Factored) else self._plain(result)
         return self._known[real]
@@ -77,11 +87,13 @@ class Expander:
     def compute(self, operation: str, arguments: Sequence[Any]) -> Factored | Expansion:
         expand = self.expand
         match operation, arguments:
-            case "linear", [coefficients, constant]:
-                parts: list[Expansion] = [
-                    self.bindings[key].scaled(c) for key, c in coefficients.items()
-                ]
-                return sum(parts[1:], parts[0]) + constant
+            case "linear", [slopes, constant]:
+                total = self._number(constant).front
+                for key, c in slopes.items():
+                    total += (
+                        self.bindings[key].scaled(c) if key in self.bindings else variable(key) * c
+                    )
+                return total
             case "given", [value, conditions]:
                 self.require(conditions)
                 return self.factored(value)
@@ -111,6 +123,8 @@ class Expander:
                 for other in map(expand, others):
                     best = other if (other - best).sign() == better else best
                 return best
+            case "real_tail", [a, b, x, rest, unit] if not (unit or variables(a + b)):
+                return special.incomplete_beta(a, b, expand(x), expand(rest))
             case "digamma", [x]:
                 return -special.zeta(ONE, expand(x))
             case "harmonic", [x, fmpq() as order] if order > 0:
@@ -151,7 +165,7 @@ class Expander:
 
     def _power(self, base: Factored, exponent: Expansion) -> Factored:
         count = self.as_constant(exponent)
-        if count is not None and is_integer(count) and abs(count) <= _LONGEST_PRODUCT:  # type: ignore[arg-type]
+        if isinstance(count, fmpq) and abs(count) <= _LONGEST_PRODUCT:
             return Factored(base.front**count, base.log.scaled(count))
         sign = base.front.sign()
         if not sign:
@@ -237,7 +251,7 @@ class Expander:
         growing, _, small = y.parts()
         if small.tidy().bounds or (growing.terms and not self._falls(growing)):
             return False
-        return is_integer(self._whole_and_rest(y)[1]) and (y - ONE).sign() < 0
+        return (y - ONE).sign() < 0 and is_integer(self._whole_and_rest(y)[1])
 
     def require(self, conditions: Iterable[Condition]) -> None:
         for left, operator, right in conditions:

@@ -183,12 +183,24 @@ class Expansion:
         return result
 
     def exp(self) -> Expansion:
+        if any(m.power_log is None and self.frame.x < m for m, _ in self.tidy().terms[:1]):
+            return self._vanishing()
         growing, constant, small = self.parts()
         series = small.into(
             lambda j: fmpq(1, factorial(j)), lambda n: small.reach().exp() / arb.fac_ui(n)
         )
         monomial = self.frame.monomial((_as_basis(m), c) for m, c in growing.terms)
         return series.scaled(self.frame.constants.exp(constant), monomial)
+
+    def _vanishing(self) -> Expansion:
+        """A bound on exp of what falls faster than any power, such as -2**x."""
+        c, monomial, _ = self.split()
+        frame, two = self.frame, fmpq(2)
+        if frame.constants.sign(c) > 0 or monomial <= frame.x**two:
+            raise _too_fast()
+        if not frame.constants.ball(c) < -2 * (frame.x**two / monomial).peak:
+            raise TooEarlyError
+        return Expansion(frame, [], [(frame.monomial([((two, ZERO), -ONE)]), arb(1))])
 
     def log(self) -> Expansion:
         c, monomial, relative = self.split()
@@ -217,17 +229,20 @@ class Expansion:
         c, monomial, relative = self.split()
         scale = functions.power(c, exponent)
         frame.constants.ball(scale)
+        return relative.into(*relative.binomial_series(exponent)).scaled(scale, monomial**exponent)
+
+    def binomial_series(self, exponent: Real) -> tuple[Callable[[int], Real], Callable[[int], arb]]:
+        """The arguments of `into` for (1 + g)**exponent, with Lagrange's remainder."""
+        ball, reach = self.frame.constants.ball, self.reach()
         binomials: list[Real] = [ONE]
-        for j in range(frame.length + 1):
+        for j in range(self.frame.length + 1):
             binomials.append(binomials[-1] * (exponent - j) / (j + 1))
 
         def rest(n: int) -> arb:
-            reach, degree = relative.reach(), frame.constants.ball(exponent - n)
-            return frame.constants.ball(binomials[n]) * ((1 - reach) ** degree).max(
-                (1 + reach) ** degree
-            )
+            degree = ball(exponent - n)
+            return ball(binomials[n]) * ((1 - reach) ** degree).max((1 + reach) ** degree)
 
-        return relative.into(binomials.__getitem__, rest).scaled(scale, monomial**exponent)
+        return binomials.__getitem__, rest
 
     def of(self, inner: Expansion) -> Expansion:
         """This function of `inner`, which must stay on this function's half line."""
@@ -253,4 +268,8 @@ def _as_basis(monomial: Monomial) -> Basis:
     match monomial.power_log:
         case fmpq() as power, fmpq() as logs:
             return power, logs
-    raise UndecidedError("an exponent grows too fast to be followed")
+    raise _too_fast()
+
+
+def _too_fast() -> UndecidedError:
+    return UndecidedError("an exponent grows too fast to be followed")

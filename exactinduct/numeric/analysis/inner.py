@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.language import tree
+from exactinduct.language.sorts import limit_is_whole
 from exactinduct.numeric.binders import DEFERRED, Summand
 from exactinduct.numeric.graph import (
     OPEN_SUM,
@@ -18,7 +19,6 @@ from exactinduct.numeric.graph import (
     Real,
     Term,
     given,
-    postorder,
     variables,
 )
 from exactinduct.numeric.scans import SIGNS
@@ -75,6 +75,7 @@ class Binder(NamedTuple):
     function: Callable[..., Real]
     ends: tuple[Real | float, ...]
     term: Term
+    is_whole: bool
 
     def fresh_key(self) -> str:
         taken = variables(self.term)
@@ -90,22 +91,13 @@ def choice_of(term: Term) -> Choice | None:
 def binder_of(term: Term) -> Binder | None:
     if term.operation is OPEN_SUM:
         (body,), index, *ends = term.arguments
-        return Binder("Sum", partial(substituted, body, index), tuple(ends), term)
+        return Binder("Sum", partial(substituted, body, index), tuple(ends), term, True)
     if term.operation is DEFERRED and isinstance(node := term.arguments[0].node, tree.Binder):
         reader = term.arguments[0].reader(*term.arguments[1:])
         function = Summand(type(reader), reader.bindings, node, reader.repeats)
-        return Binder(node.kind, function, tuple(map(reader.extended, node.bounds)), term)
+        is_whole = limit_is_whole(node) if node.kind == "Limit" else node.kind != "Integral"
+        return Binder(node.kind, function, tuple(map(reader.extended, node.bounds)), term, is_whole)
     return None
-
-
-def rewritten(real: Real, change: Callable[[Term], Real]) -> Real:
-    """With `change` applied to each term, after its arguments."""
-    new: dict[Term, Real] = {}
-    for term in postorder(real) if isinstance(real, Term) else ():
-        arguments = [new[a] if isinstance(a, Term) else a for a in term.arguments]
-        is_same = all(a is b for a, b in zip(arguments, term.arguments, strict=True))
-        new[term] = change(term if is_same else type(term)(term.operation, *arguments))
-    return new[real] if isinstance(real, Term) else real
 
 
 def substituted(real: Real, key: Hashable, value: Real) -> Real:

@@ -12,7 +12,7 @@ from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, brief
 from exactinduct.numeric.analysis.body import INDEX, Body, Path
 from exactinduct.numeric.analysis.constants import Constants
-from exactinduct.numeric.analysis.continuation import Continuation
+from exactinduct.numeric.analysis.continuation import Continuation, integrate
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
 from exactinduct.numeric.analysis.monomials import Frame
 from exactinduct.numeric.analysis.primitives import antiderivative, is_summable
@@ -129,7 +129,7 @@ class End(Ray):
 
 
 def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> arb:
-    """Johansson's "Numerical integration in arbitrary-precision ball arithmetic" (2018)."""
+    """To `bits` of itself or of `scale`, over a stretch where the integrand is bounded."""
     continuation = Continuation(bits)
     integrand = continuation.compile(body.real)
     a, b = map(continuation.constants.ball, (left, right))
@@ -149,12 +149,12 @@ def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> ar
         size = abs(evaluate(acb(t), False)) * (b - a) / _SAMPLES
         scale = scale.max(size) if size.is_finite() else scale
     tolerance = arb((1, 16 - bits))
-    total = acb.integral(
+    total = integrate(
         evaluate,
         a,
         b,
         rel_tol=tolerance,
-        abs_tol=(scale * tolerance).upper(),
+        abs_tol=scale * tolerance,
         eval_limit=2 * limits.INTEGRAND_VALUES,
     ).real
     if not total.is_finite():

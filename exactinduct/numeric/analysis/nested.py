@@ -9,34 +9,41 @@ from math import inf, prod
 
 from flint import arb, fmpq
 
-from exactinduct.errors import UndecidedError
+from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.numeric import functions
 from exactinduct.numeric.analysis import sequences
 from exactinduct.numeric.analysis.body import INDEX, Body, Function
 from exactinduct.numeric.analysis.closed_forms import Euler, rising_product
+from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.expander import Expander, Factored
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
-from exactinduct.numeric.analysis.inner import Binder, assuming, binder_of, rewritten, substituted
+from exactinduct.numeric.analysis.inner import Binder, assuming, binder_of, substituted
 from exactinduct.numeric.analysis.integrals import End, Integral
 from exactinduct.numeric.analysis.monomials import Frame, TooEarlyError
-from exactinduct.numeric.analysis.rational_parts import RationalParts, factors
+from exactinduct.numeric.analysis.rational_parts import RationalParts, factors, summands
 from exactinduct.numeric.analysis.rays import ENCLOSED, Ray
 from exactinduct.numeric.analysis.series import Series, finite_product, finite_sum
 from exactinduct.numeric.graph import (
+    GIVEN,
     ONE,
     ZERO,
     Condition,
+    Linear,
     Real,
     Term,
     add_all,
     conditions_of,
     divide,
+    given,
     is_integer,
+    postorder,
+    rewritten,
     variable,
     variables,
 )
 
 _LONGEST_UNROLLED = 300
+_OUTER = "outer index"
 
 
 def body_of(function: Function, whole: bool) -> Body:
@@ -52,11 +59,11 @@ def _closed(term: Term) -> Real:
     """An equal term with no binder, under conditions, or else the term itself."""
     binder = binder_of(term)
     found = None
-    with suppress(UndecidedError):
+    with suppress(DomainError, UndecidedError):
         if binder and binder.kind == "Integral":
             found = _closed_integral(binder)
         elif binder and binder.kind in ("Sum", "Product"):
-            found = _closed_fold(binder)
+            found = _closed_fold(_shifted(binder))
     return term if found is None else found
 
 
@@ -101,7 +108,7 @@ def _closed_fold(binder: Binder) -> Real | None:
             Series(body)
             last = sequences.closed_limit(body)
         else:
-            conditions.append(Condition(fmpq(start), "<=", upper + 1))
+            conditions.append(Condition(fmpq(start), "<=", upper))
             last = antidifference(upper + 1)
         if isinstance(lower, fmpq):
             first = antidifference(fmpq(start)) - finite_sum(body, int(lower), start - 1)
@@ -121,17 +128,32 @@ def _defined_from(body: Body, lower: Real) -> list[Condition]:
     return [Condition(k, "<", lower) for k in points if is_integer(k)]
 
 
+def _shifted(binder: Binder) -> Binder:
+    """With j + n as its index, if its body holds j and n only in that way."""
+    key = binder.fresh_key()
+    real = binder.function(variable(key))
+    for term in postorder(real) if isinstance(real, Term) else ():
+        if isinstance(term, Linear) and key in (slopes := term.arguments[0]) and len(slopes) > 1:
+            shift = add_all(variable(x) * (c / slopes[key]) for x, c in slopes.items() if x != key)
+            moved = substituted(real, key, variable(key) - shift)
+            if variables(moved) == {key} and all((c / slopes[key]).q == 1 for c in slopes.values()):
+                ends = tuple(end if isinstance(end, float) else end + shift for end in binder.ends)
+                return binder._replace(function=partial(substituted, moved, key), ends=ends)
+            break
+    return binder
+
+
 def _separated(binder: Binder) -> Iterator[tuple[Real, Body]]:
     """Pairs whose products total the body: a factor without its index, and one with no other."""
     key = binder.fresh_key()
-    whole = binder.kind != "Integral"
+    whole = binder.is_whole
     real = _with_closed_forms(binder.function, variable(key))
     if variables(real) <= {key}:
         yield ONE, body_of(partial(substituted, real, key), whole)
         return
     if conditions_of(real):
         raise _entangled(binder)
-    for part in _summands(real):
+    for part in summands(real):
         sides: dict[bool, Real] = {True: ONE, False: ONE}
         for factor, exponent in factors(part):
             is_inside = key in variables(factor)
@@ -141,12 +163,6 @@ def _separated(binder: Binder) -> Iterator[tuple[Real, Body]]:
                 sides[is_inside] * factor if exponent > 0 else divide(sides[is_inside], factor)
             )
         yield sides[False], body_of(partial(substituted, sides[True], key), whole)
-
-
-def _summands(real: Real) -> list[Real]:
-    if isinstance(real, Term) and real.operation == "add":
-        return [part for argument in real.arguments for part in _summands(argument)]
-    return [real]
 
 
 def _alone(binder: Binder) -> Body:
@@ -162,6 +178,37 @@ def _entangled(binder: Binder) -> UndecidedError:
     )
 
 
+class _Parameters(Constants):
+    """The constants of an inner limit, which may hold the outer index, once that is large.
+
+    A limit depends on their signs alone, so those stand in for their sizes.
+    """
+
+    def __init__(self, outer: Expander, bits: int) -> None:
+        super().__init__(bits)
+        self._outer = outer
+
+    def _expanded(self, real: Real) -> Expansion:
+        return self._outer.expand(substituted(real, _OUTER, variable(INDEX))).tidy()
+
+    def ball(self, real: Real) -> arb:
+        return arb(self._expanded(real).sign()) if variables(real) else super().ball(real)
+
+    def simplest(self, real: Real) -> Real:
+        value = self._outer.as_constant(self._expanded(real)) if variables(real) else real
+        return real if value is None else super().simplest(value)
+
+    def floor(self, real: Real) -> fmpq:
+        if variables(real := self.simplest(real)):
+            raise UndecidedError(
+                "cannot follow an inner Limit whose form moves with the outer index"
+            )
+        return super().floor(real)
+
+    def exp(self, real: Real) -> Real:
+        return functions.exp(real) if variables(real) else super().exp(real)
+
+
 class _Nested(Expander):
     """Follows an inner binder with an end that tends to infinity, by its own expansion."""
 
@@ -169,6 +216,34 @@ class _Nested(Expander):
         binder = binder_of(term)
         if binder is None:
             return super().open_term(term)
+        if binder.kind == "Limit":
+            return self._limit(binder)
+        try:
+            return self._fold(_shifted(binder))
+        except DomainError:
+            # A part may diverge where the whole does not, or have a pole that no range reaches.
+            raise _entangled(binder) from None
+
+    def _limit(self, binder: Binder) -> Factored:
+        if binder.ends != (inf,) or variables(binder.term) != {INDEX}:
+            raise _entangled(binder)
+        key = binder.fresh_key()
+
+        def hoisted(term: Term) -> Real:
+            if term.operation is not GIVEN:
+                return term
+            value, conditions = term.arguments
+            inner = [c for c in conditions if key in variables(c.left) | variables(c.right)]
+            self.require(c for c in conditions if c not in inner)
+            return given(value, inner)
+
+        real = rewritten(binder.function(variable(key)), hoisted)
+        real = substituted(real, INDEX, variable(_OUTER))
+        body = body_of(partial(substituted, real, key), binder.is_whole)
+        value = sequences.limit(body, partial(_Parameters, self))
+        return self.factored(substituted(value, _OUTER, variable(INDEX)))
+
+    def _fold(self, binder: Binder) -> Factored | Expansion:
         if (
             binder.kind not in ("Sum", "Product", "Integral")
             or binder.ends[0] in (inf, -inf)

@@ -9,9 +9,19 @@ from flint import fmpq, fmpq_poly
 from exactinduct.numeric import functions
 from exactinduct.numeric.analysis.inner import choice_of
 from exactinduct.numeric.arithmetic.exact import quick_exact
-from exactinduct.numeric.graph import Linear, Real, Term, is_integer, postorder, variables
+from exactinduct.numeric.graph import (
+    Linear,
+    Real,
+    Term,
+    divide,
+    given,
+    is_integer,
+    postorder,
+    variables,
+)
 
 _HIGHEST_DEGREE = 60
+_MOST_SUMMANDS = 16
 UNIT = fmpq_poly([1])
 
 
@@ -92,6 +102,24 @@ def factors(real: Real, exponent: int = 1) -> Iterator[tuple[Real, int]]:
             yield from factors(value, exponent)
         case _:
             yield real, exponent
+
+
+def summands(real: Real) -> list[Real]:
+    """A sum taken apart, each part under the conditions of the whole."""
+    match real:
+        case Term(operation="add", arguments=parts):
+            return [piece for part in parts for piece in summands(part)]
+        case Term(operation="subtract", arguments=[left, right]):
+            return summands(left) + [-piece for piece in summands(right)]
+        case Term(operation="given", arguments=[value, conditions]):
+            return [given(piece, conditions) for piece in summands(value)]
+        case Term(operation="divide", arguments=[top, bottom]):
+            return [divide(piece, bottom) for piece in summands(top)]
+        case Term(operation="multiply", arguments=sides):
+            left, right = map(summands, sides)
+            if len(left) * len(right) <= _MOST_SUMMANDS:
+                return [x * y for x in left for y in right]
+    return [real]
 
 
 def linear_roots(polynomial: fmpq_poly) -> list[fmpq] | None:

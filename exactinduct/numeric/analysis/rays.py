@@ -67,6 +67,10 @@ class Ray(Keyed, ABC):
         """Whether the piece from x on would cost more than a longer expansion."""
         return False
 
+    def negligible(self, x: int, bits: int) -> arb | None:
+        """A bound on the total from x on, if there is one that needs no expansion."""
+        return None
+
     def total(self, first: int, bits: int, scale: arb) -> arb:
         """From `first` to infinity. If that diverges, it is the constant term of the totals."""
         x, last, length = self.plan(first, bits)
@@ -74,6 +78,10 @@ class Ray(Keyed, ABC):
         age = _PIECES_PER_EXPANSION
         while x <= last and length <= limits.EXPANSION_TERMS:
             check_time()
+            if (bound := self.negligible(x, bits)) is not None:
+                total, first = total + self.piece(first, x, bits, scale), x
+                if bound <= abs(total).upper() * tolerance:
+                    return total + arb(0, bound)
             try:
                 if age == _PIECES_PER_EXPANSION:
                     # A power of two serves for the many tails that a search asks for.

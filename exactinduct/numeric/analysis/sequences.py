@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, fmpq
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, LimitError, UndecidedError
@@ -14,16 +14,19 @@ from exactinduct.numeric.analysis.body import INDEX, Body, Function, residue_cla
 from exactinduct.numeric.analysis.closed_forms import Telescoped, rising_product, telescoped
 from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.inner import substituted
 from exactinduct.numeric.analysis.monomials import Frame, TooEarlyError
 from exactinduct.numeric.analysis.primitives import is_summable
-from exactinduct.numeric.analysis.rational_parts import Quotient, RationalParts
+from exactinduct.numeric.analysis.rational_parts import RationalParts
 from exactinduct.numeric.analysis.series import Series, finite_product, finite_sum
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import ZERO, Real, is_integer, variable
 
+_MOST_EDGE_TERMS = 20
 
-def limit(body: Body) -> Real:
+
+def limit(body: Body, make_constants: Callable[[int], Constants] = Constants) -> Real:
     def judge(classes: Sequence[Expansion], is_rough: bool) -> Real:
         frame = classes[0].frame
         if any(f.terms and frame.one < f.terms[0][0] for f in classes):
@@ -33,7 +36,7 @@ def limit(body: Body) -> Real:
             raise DomainError("there is no limit: the value oscillates")
         return first
 
-    return body.in_the_limit(judge)
+    return body.in_the_limit(judge, make_constants=make_constants)
 
 
 def infinite_sum(body: Body, lower: int) -> Real:
@@ -54,10 +57,11 @@ def closed_sum(body: Body, lower: int) -> tuple[int, Function] | None:
     found = _telescoped(body)
     if found is None:
         return None
-    start = lower if found.start is None else max(found.start, lower)
-    if start - lower > limits.SUM_TERMS or not body.holds_from(start):
+    first = max([lower, *found.starts])
+    start = next((k for k in range(first, first + _MOST_EDGE_TERMS) if body.holds_from(k)), None)
+    if start is None or start - lower > limits.SUM_TERMS:
         return None
-    return start, partial(_times, body, found.multiple)
+    return start, partial(substituted, found.antidifference, INDEX)
 
 
 @lru_cache(maxsize=32)
@@ -70,39 +74,35 @@ def closed_limit(body: Body) -> Real:
     """Of the T of `closed_sum`."""
     found = _telescoped(body)
     assert found
-    return limit(Body(partial(_times, body, found.multiple), body.expander, True))
-
-
-def _times(body: Body, multiple: Quotient, k: Real) -> Real:
-    return body(k) * _at(multiple.top, k) / _at(multiple.bottom, k)
-
-
-def _at(polynomial: fmpq_poly, x: Real) -> Real:
-    value: Real = ZERO
-    for c in reversed(polynomial.coeffs()):
-        value = value * x + c
-    return value
+    return limit(Body(partial(substituted, found.antidifference, INDEX), body.expander, True))
 
 
 def infinite_product(body: Body, lower: int) -> Real:
     check_critical_terms(body, lower)
     closed = rising_product(body.real, INDEX, fmpq(lower), variable(INDEX))
     if closed is not None:
-        return limit(Body(lambda count: closed, body.expander, True))
+        try:
+            return limit(Body(lambda count: closed, body.expander, True))
+        except DomainError:
+            raise _diverges() from None
     direction, start = eventual_sign(body, lower)
     head = finite_product(body, lower, start - 1)
     if not (sign(head) and direction):
         return ZERO
-    logs = body.then(partial(log_of_size, direction))
+    logs = body.then(partial(_log_of_size, direction))
     trend = logs.in_the_limit(_trend)
     if trend < 0:
         return ZERO
     if trend or direction < 0:
-        raise DomainError("the product diverges")
+        raise _diverges()
     return head * functions.exp(Series(logs).from_index(start))
 
 
-def log_of_size(direction: int, x: Real) -> Real:
+def _diverges() -> DomainError:
+    return DomainError("the product diverges")
+
+
+def _log_of_size(direction: int, x: Real) -> Real:
     return functions.log(x * direction)
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, fmpq
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, LimitError
@@ -16,7 +16,9 @@ from exactinduct.numeric.analysis.monomials import Frame
 from exactinduct.numeric.analysis.primitives import antidifference, is_summable
 from exactinduct.numeric.analysis.rays import ENCLOSED, Enclosed, Ray
 from exactinduct.numeric.arithmetic.balls import Balls
-from exactinduct.numeric.graph import ONE, ZERO, Real, Term
+from exactinduct.numeric.binders import DEFERRED
+from exactinduct.numeric.graph import ONE, ZERO, Real, Term, postorder
+from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 from exactinduct.numeric.sums import PRODUCT, SERIES
 
 
@@ -28,6 +30,20 @@ class Series(Ray):
     def __init__(self, body: Body, must_converge: bool = True) -> None:
         self.body, self.key = body, body.key
         self.period, self.length, self.is_slow, self.ends = _behaviour(body, must_converge)
+
+    @cached_property
+    def _cost(self) -> int:
+        """Of one term, roughly in microseconds. It is 0 if the sum can leap over long stretches."""
+        program = self.body.program()
+        if program is None or any(term.operation is DEFERRED for term in postorder(program.real)):
+            return 1000
+        return 32 if self._ratio is None else 0 if self._ratio.levels_off() else 1
+
+    @cached_property
+    def _ratio(self) -> TermRatio | None:
+        program = self.body.program()
+        is_plain = program and all(relation != "!=" for _, relation in program.checks)
+        return term_ratio(program.real) if program and is_plain else None
 
     def from_index(self, lower: int) -> Real:
         """The sum from there on, or if it diverges, the constant term of the partial sums."""
@@ -50,13 +66,29 @@ class Series(Ray):
         )
 
     def plan(self, first: int, bits: int) -> tuple[int, int, int]:
-        last = first + limits.SUM_TERMS // self.period
-        if self.is_slow:
-            return max(first, 2 * bits // self.period, 32), last, self.length + bits // 9
-        return max(first, 32 // self.period, 2), last, self.length
+        last = first + limits.SUM_TERMS // self.period if self._cost else (abs(first) + 1) << 64
+        if not self.is_slow:
+            return max(first, 32 // self.period, 2), last, self.length
+        # Each term of the expansion gains about log2(x) bits.
+        terms = (
+            bits * bits // 64 if self._cost <= 1 else 2 * bits if self._cost <= 32 else bits // 2
+        )
+        x = max(first, terms // self.period, 32)
+        return x, last, self.length + bits // min(x.bit_length() - 1, 20)
+
+    def negligible(self, x: int, bits: int) -> arb | None:
+        k, ratio = x * self.period, self._ratio
+        if ratio is None or any(k <= end for end in ratio.breaks) or not self.body.holds_from(k):
+            return None
+        multiple = ratio.rest_within(k)
+        if multiple is None:
+            return None
+        return (abs(arb(Balls(bits).value(self.body(fmpq(k))))) * multiple).upper()
 
     def is_dearer(self, x: int, length: int) -> bool:
-        return self.is_slow and x > min(2 * length**3, limits.SUM_TERMS // 2 // self.period)
+        terms = x * self.period
+        is_long = terms * self._cost > length**3 or (self._cost and 2 * terms > limits.SUM_TERMS)
+        return self.is_slow and bool(is_long)
 
     def too_slow(self) -> ExactInductError:
         return LimitError(f"the sum converges too slowly for {limits.SUM_TERMS:,} terms")

@@ -1,4 +1,4 @@
-"""Expansions of log-gamma and of Hurwitz's zeta function, which holds digamma and harmonic."""
+"""Expansions of log-gamma, Hurwitz's zeta (and so digamma and harmonic), and incomplete beta."""
 
 from collections.abc import Callable
 
@@ -50,6 +50,21 @@ def zeta(s: fmpq, y: Expansion) -> Expansion:
     c = y.frame.constants.simplest(c + len(shifts))
     series = _taylor(small, c, lambda j: zeta_at(s + j, c) * _multiset(s, j), s)
     return sum((factor**-s for factor in shifts), series)
+
+
+def incomplete_beta(a: Real, b: Real, x: Expansion, rest: Expansion) -> Expansion:
+    """Pr(Beta(a, b) <= x), where x or its complement `rest` tends to 0 (DLMF 8.17.7)."""
+    if x.parts()[1] == ONE:
+        return -incomplete_beta(b, a, rest, x) + ONE
+    if x.sign() < 0 or any(x.frame.one <= monomial for monomial, _ in x.tidy().bounds[:1]):
+        raise UndecidedError("cannot follow a tail whose point tends to neither 0 nor 1")
+    if not x.reach() < 0.5:
+        raise TooEarlyError
+    coefficient, bound = (-x).binomial_series(b - 1)
+    series = (-x).into(
+        lambda j: coefficient(j) / (a + j), lambda n: bound(n) / x.frame.constants.ball(a + n)
+    )
+    return (x**a * series).scaled(functions.gamma_ratio([a + b], [a, b]))
 
 
 def _stirling(y: Expansion, coefficient: Callable[[int], fmpq]) -> Expansion:

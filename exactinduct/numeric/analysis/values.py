@@ -18,9 +18,10 @@ from exactinduct.numeric.analysis.nested import body_of
 from exactinduct.numeric.analysis.rays import ENCLOSED
 from exactinduct.numeric.analysis.special import ZETA
 from exactinduct.numeric.binders import Summand
-from exactinduct.numeric.decide import sign
+from exactinduct.numeric.decide import sign, simplified
 from exactinduct.numeric.graph import ZERO, Real, Term, postorder
 from exactinduct.numeric.operation import Element, Operation, Write
+from exactinduct.numeric.roots import structure
 from exactinduct.numeric.sums import PRODUCT, SERIES
 
 End = Real | float
@@ -32,7 +33,15 @@ def unbounded(kind: str, function: Function, ends: Sequence[End], whole: bool = 
     >>> unbounded("Sum", lambda k: 1 / (k * (k + 1)), (fmpq(1), inf))
     1
     """
-    value = _value(kind, function, ends, whole)
+    try:
+        value = _value(kind, function, ends, whole)
+    except UndecidedError as error:
+        if kind in ("Sum", "Product"):
+            # One undefined term settles it, and the first is the likeliest.
+            for end in ends:
+                if isinstance(end, fmpq):
+                    sign(function(end) * 0)
+        raise UndecidedError(f"cannot compute the {kind.lower()}: {error}") from None
     if isinstance(function, Summand) and _lacks_a_formula(value):
         return Term(AS_WRITTEN, (value,), function, tuple(ends))
     return value
@@ -49,10 +58,12 @@ def _lacks_a_formula(value: Real) -> bool:
 
 
 def _algebraic(algebra: Any, value: tuple[Real], *written: Any) -> Element:
-    form = algebra.value(value[0])
+    form = simplified(value[0])
     if isinstance(form, fmpq):
         return form
-    return algebra.atoms.get((AS_WRITTEN, repr(form)), Term(AS_WRITTEN, value, *written))
+    return algebra.atoms.get(
+        (AS_WRITTEN, structure(form.term())), Term(AS_WRITTEN, value, *written)
+    )
 
 
 def _spell(

@@ -11,12 +11,12 @@ from math import log2, prod
 
 from flint import fmpq, fmpz
 
+from exactinduct.numeric.series.sieve import Run, sieved, suits
+
 # Below this many bits, multiplying everything out is quicker than planning.
 _DIRECT_BITS = 6000
 _LOG2_E = 1.4427
-
-# The `length` factors p/q, p/q + 1, ..., raised to `exponent`.
-Run = tuple[int, int, int, int]
+_SIEVED_BITS = 100_000
 
 
 class GammaRatio:
@@ -33,6 +33,9 @@ class GammaRatio:
         self.bits = 0
         for (_, q), members in classes.items():
             self._add_runs(q, members)
+        # GMP has binomial coefficients of integers and of halves; other long runs are sieved.
+        is_long = self.bits > _SIEVED_BITS and any(q > 2 for _, q, _, _ in self.runs)
+        self._sieved = self.runs if is_long and suits(self.runs) else []
         self.binomials: list[Run] = []
         self.twos = 0
         if _DIRECT_BITS < self.bits <= (most_bits or self.bits) and self.is_rational:
@@ -85,6 +88,8 @@ class GammaRatio:
         self.bits = max(self.bits, abs(self.twos))
 
     def value(self) -> fmpq:
+        if self._sieved:
+            return fmpq(*sieved(self._sieved))
         parts = [(_product(p, q, n), fmpz(q) ** n, e) for p, q, n, e in self.runs]
         parts += [(*_binomial(p, q, n), e) for p, q, n, e in self.binomials]
         top, bottom = fmpz(1) << max(self.twos, 0), fmpz(1) << max(-self.twos, 0)

@@ -21,6 +21,7 @@ from exactinduct.numeric.functions import gamma_ratio, power
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, Term, same, variables
 from exactinduct.numeric.operation import Element, Operation, Write, not_rational
 from exactinduct.numeric.series.float_tails import float_tail
+from exactinduct.numeric.series.tail_tables import walked
 from exactinduct.numeric.series.term_ratios import TermRatio
 
 # Room for the rounding errors of the fixed-point sum, which grow as the square of its length.
@@ -239,6 +240,18 @@ def _ends(x: Element) -> tuple[fmpq, fmpq]:
     return (x, x) if isinstance(x, fmpq) else (x.lower().fmpq(), x.upper().fmpq())
 
 
+def _line(balls: Balls, *arguments: list[Element]) -> list[arb | None]:
+    a, b, x, _, units = arguments
+    if units[0]:
+        return [None] * len(x)
+    return walked(balls, incomplete_beta, list(zip(a, b, x, strict=True)))
+
+
 REAL_TAIL = Operation(
-    "real_tail", conventions=tail_probability, ball=_real_ball, mpmath=float_tail, spell=_spell
+    "real_tail",
+    conventions=tail_probability,
+    ball=_real_ball,
+    mpmath=float_tail,
+    line=_line,
+    spell=_spell,
 )

@@ -5,18 +5,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from math import prod
 from operator import mul
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz_poly
 
+from exactinduct.numeric.arithmetic.balls import Balls
+from exactinduct.numeric.deadline import check_time
 from exactinduct.numeric.graph import ONE, Linear, Real, Term, variables
+from exactinduct.numeric.series.leaps import Leaper
 
 # slope * k + offset, as (slope, offset).
 Factor = tuple[fmpq, fmpq]
 _BLOCK = 48
 _BLOCK_BITS = 20_000
 _MOST_FACTORS = 60
+_SHORTEST_LEAP = 2000
+_MOST_STRETCHES = 2000
+_LEVEL = fmpq(1, 4000)
 
 
 class TermRatio:
@@ -54,10 +61,17 @@ class TermRatio:
         reach = max(abs(first), abs(last))
         factors = [*self.top[1], *self.bottom[1], (0, self.top[0]), (0, self.bottom[0])]
         term_bits = sum((slope * reach + abs(offset)).bit_length() for slope, offset in factors)
-        arithmetic.afford_products((last - first) * term_bits)
         block = max(1, min(_BLOCK, _BLOCK_BITS // term_bits))
+        is_long = isinstance(arithmetic, Balls) and last - first > _SHORTEST_LEAP
+        leaper = self._leaper(arithmetic.bits) if is_long else None
+        leaps = set(_planned(leaper, first, last) if leaper else ())
+        arithmetic.afford_products((last - first - sum(b - a for a, b in leaps)) * term_bits)
 
         def split(start: int, stop: int) -> tuple[Any, Any]:
+            check_time()
+            if leaper and (start, stop) in leaps:
+                arithmetic.steps += 500
+                return leaper.leap(start, stop)
             if stop - start > block:
                 middle = (start + stop) // 2
                 (p1, s1), (p2, s2) = split(start, middle), split(middle, stop)
@@ -73,6 +87,50 @@ class TermRatio:
             return arithmetic.quotient(top, bottom), arithmetic.quotient(total, bottom)
 
         return arithmetic.add(ONE, split(first, last)[1])
+
+    def _leaper(self, bits: int) -> Leaper:
+        scale, factors = fmpq(self.top[0], self.bottom[0]), Counter[tuple[int, int]]()
+        factors.update(self.top[1])
+        factors.subtract(self.bottom[1])
+        for (slope, _), exponent in factors.items():
+            scale *= fmpq(slope) ** exponent
+        return Leaper(scale, [(fmpq(b, a), e) for (a, b), e in factors.items()], bits)
+
+    def rest_within(self, k: int) -> int | None:
+        """A bound on |t(k)| + |t(k + 1)| + ..., over |t(k)|, if the terms fall from there on.
+
+        Where every ratio is at most (j + u)/(j + u + 2), the comparison series telescopes.
+        """
+        lines = [[(a, a * k + b) for a, b in side] for _, side in (self.top, self.bottom)]
+        if any(b <= 0 for side in lines for _, b in side):
+            return None
+        top, bottom = (
+            prod((fmpz_poly([b, a]) for a, b in side), start=fmpz_poly([abs(scale)]))
+            for side, (scale, _) in zip(lines, (self.top, self.bottom), strict=True)
+        )
+        width = max((b for side in lines for _, b in side), default=1) << 16
+        margin = fmpz_poly([width, 1]) * bottom - fmpz_poly([width + 2, 1]) * top
+        return width + 1 if all(c >= 0 for c in margin.coeffs()) else None
+
+    def levels_off(self) -> bool:
+        """Whether the ratio tends to 1, or so near it that a sum far out can leap."""
+        leaper = self._leaper(0)
+        return len(self.top[1]) == len(self.bottom[1]) and abs(leaper.scale - 1) < _LEVEL
+
+
+def _planned(leaper: Leaper, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """The stretches, among those of binary splitting, that are taken in one leap each."""
+    pending = [(first, last)]
+    for _ in range(_MOST_STRETCHES):
+        if not pending:
+            return
+        start, stop = pending.pop()
+        if not leaper.is_worthwhile(stop - start):
+            continue
+        if leaper.can_leap(start, stop):
+            yield start, stop
+        else:
+            pending += [(start, (start + stop) // 2), ((start + stop) // 2, stop)]
 
 
 def _values(scale: int, factors: list[tuple[int, int]], ks: range) -> Iterable[int]:
