@@ -132,7 +132,7 @@ class Continuation:
                 )
             case "power", [base, exponent] if not variables(exponent):
                 count = self.constants.simplest(exponent)
-                if isinstance(count, fmpq) and is_integer(count):
+                if isinstance(count, fmpq) and is_integer(count) and count:
                     inner, degree = self.compile(base), count.p
                     return lambda point, analytic: inner(point, analytic) ** degree
         if name not in _SMOOTH and name not in _PIECEWISE:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 
 from flint import acb, arb, fmpq
@@ -14,24 +14,27 @@ from exactinduct.numeric.analysis.body import INDEX, Body, Path
 from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.continuation import Continuation, integrate
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.inner import substituted
 from exactinduct.numeric.analysis.monomials import Frame
 from exactinduct.numeric.analysis.primitives import antiderivative, is_summable
 from exactinduct.numeric.analysis.rational_parts import RationalParts
 from exactinduct.numeric.analysis.rays import Enclosed, Ray
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.deadline import check_time
-from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, postorder
+from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, postorder, rewritten
 from exactinduct.numeric.roots import structure
 
 _BITS = 192
 _SAMPLES = 8
-_MOST_JUMPS = 300
+_MOST_JUMPS = 3000
+_STEPS = ("floor", "ceiling")
 _FARTHEST = 1 << 1024
 
 
 class Integral(Enclosed):
-    """Over a < t < b, where None is an infinite end. If it need not converge at inf, it is the
-    constant term of the integrals up to x.
+    """Over a < t < b, where None is an infinite end.
+
+    If it need not converge at inf, it is the constant term of the integrals up to x.
     """
 
     def __init__(
@@ -48,7 +51,10 @@ class Integral(Enclosed):
                 near = constants.ball(point) + arb(0, (1, -_BITS // 2))
                 return bool(integrand({INDEX: acb(near, near - near)}, True).is_finite())
 
-            inner = [t for t in _between(body.real, a, b, constants) if not is_tame(t)]
+            points = RationalParts(INDEX).critical_points(body.real)
+            if a is not None and b is not None:
+                points += _crossings(body.real, ("gamma",), a, b, constants)
+            inner = [t for t in _between(points, a, b, constants) if not is_tame(t)]
             for t in inner:
                 constants.ball(body(t))
             for left, right in pairwise([a, *inner, b]):
@@ -120,9 +126,16 @@ class End(Ray):
             return quadrature(self.body, left, right, bits + stop.bit_length(), scale)
 
     def plan(self, first: int, bits: int) -> tuple[int, int, int]:
-        if self.is_slow:
-            return max(first, 1 << 12), first * _FARTHEST, self.length + bits // 14
-        return max(first, 4), first * _FARTHEST, self.length
+        real = self.body.real
+        jumps = (
+            self.path[1] > 0
+            and isinstance(real, Term)
+            and any(term.operation in _STEPS for term in postorder(real))
+        )
+        last = first + _MOST_JUMPS if jumps else first * _FARTHEST
+        if self.is_slow and not jumps:
+            return max(first, 1 << 12), last, self.length + bits // 14
+        return max(first, 4), last, self.length + self.is_slow * bits // 4
 
     def too_slow(self) -> ExactInductError:
         return LimitError(f"the integral converges too slowly at {_name(self.path)}")
@@ -130,11 +143,25 @@ class End(Ray):
 
 def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> arb:
     """To `bits` of itself or of `scale`, over a stretch where the integrand is bounded."""
+    constants, total = Constants(bits), arb(0)
+    jumps = _between(_crossings(body.real, _STEPS, left, right, constants), left, right, constants)
+    for a, b in pairwise([left, *jumps, right]):
+        if constants.sign(b - a):
+            real = rewritten(body.real, partial(_levelled, (a + b) / 2, constants))
+            total += _smooth(body, real, *map(constants.ball, (a, b)), bits, scale.max(abs(total)))
+    return total
+
+
+def _levelled(middle: Real, constants: Constants, term: Term) -> Real:
+    """A floor or a ceiling, as the constant that it is between two jumps."""
+    if term.operation in _STEPS and isinstance(term.arguments[0], Linear):
+        return constants.simplest(substituted(term, INDEX, middle))
+    return term
+
+
+def _smooth(body: Body, real: Real, a: arb, b: arb, bits: int, scale: arb) -> arb:
     continuation = Continuation(bits)
-    integrand = continuation.compile(body.real)
-    a, b = map(continuation.constants.ball, (left, right))
-    if not continuation.constants.sign(right - left):
-        return arb(0)
+    integrand = continuation.compile(real)
     values = 0
 
     def evaluate(t: acb, analytic: bool) -> acb:
@@ -169,19 +196,27 @@ def _samples(a: arb, b: arb, count: int) -> Iterator[arb]:
     return (t for t in points if a < t < b)
 
 
-def _between(real: Real, a: Real | None, b: Real | None, constants: Constants) -> list[Real]:
-    """In order, the points inside the range where the integrand may be undefined or not smooth."""
-    points = RationalParts(INDEX).critical_points(real)
-    for term in (
-        postorder(real) if isinstance(real, Term) and a is not None and b is not None else ()
-    ):
-        if term.operation in ("floor", "ceiling", "gamma") and isinstance(
-            term.arguments[0], Linear
-        ):
+def _crossings(
+    real: Real, names: Sequence[str], a: Real, b: Real, constants: Constants
+) -> list[Real]:
+    """Where a linear argument of one of these functions is an integer, from a to b or just beyond."""
+    points: list[Real] = []
+    for term in postorder(real) if isinstance(real, Term) else ():
+        if term.operation in names and isinstance(term.arguments[0], Linear):
             slopes, offset = term.arguments[0].arguments
             first, last = sorted(int(constants.floor(t * slopes[INDEX] + offset)) for t in (a, b))
-            if last - first <= _MOST_JUMPS:
-                points += [(j - offset) / slopes[INDEX] for j in range(first, last + 1)]
+            if term.operation == "gamma":
+                last = min(last, 0)
+            if last - first > _MOST_JUMPS:
+                raise LimitError(f"the integrand has more than {_MOST_JUMPS:,} jumps or poles")
+            points += [(j - offset) / slopes[INDEX] for j in range(first, last + 1)]
+    return points
+
+
+def _between(
+    points: list[Real], a: Real | None, b: Real | None, constants: Constants
+) -> list[Real]:
+    """Those strictly inside the range, in order."""
     inside = {
         constants.simplest(t)
         for t in points

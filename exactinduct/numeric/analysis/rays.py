@@ -75,8 +75,8 @@ class Ray(Keyed, ABC):
         """From `first` to infinity. If that diverges, it is the constant term of the totals."""
         x, last, length = self.plan(first, bits)
         total, tolerance = arb(0), arb((1, 16 - bits))
-        age = _PIECES_PER_EXPANSION
-        while x <= last and length <= limits.EXPANSION_TERMS:
+        age, longest = _PIECES_PER_EXPANSION, min(4 * length, limits.EXPANSION_TERMS)
+        while x <= last and length <= longest:
             check_time()
             if (bound := self.negligible(x, bits)) is not None:
                 total, first = total + self.piece(first, x, bits, scale), x
@@ -100,7 +100,8 @@ class Ray(Keyed, ABC):
             if error <= size * tolerance or error <= total.rad():
                 return total - rest + arb(0, error)
             age += 1
-            if 4 * len(primitive.terms) < length:
+            if 4 * len(primitive.terms) < length or 3 * length > 2 * longest:
+                # A longer expansion is of no use or too dear, so only a later x can help.
                 if primitive.at(arb(last).log())[1] > (size + error) * tolerance:
                     break
             elif self.is_dearer(x, length):

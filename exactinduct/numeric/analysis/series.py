@@ -21,6 +21,8 @@ from exactinduct.numeric.graph import ONE, ZERO, Real, Term, postorder
 from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 from exactinduct.numeric.sums import PRODUCT, SERIES
 
+_MOST_COST = 20_000_000
+
 
 class Series(Ray):
     """The terms of a sum in blocks of one period, so that block x starts at index period * x."""
@@ -66,7 +68,8 @@ class Series(Ray):
         )
 
     def plan(self, first: int, bits: int) -> tuple[int, int, int]:
-        last = first + limits.SUM_TERMS // self.period if self._cost else (abs(first) + 1) << 64
+        count = min(limits.SUM_TERMS, _MOST_COST // (self._cost or 1)) // self.period
+        last = first + count if self._cost else (abs(first) + 1) << 64
         if not self.is_slow:
             return max(first, 32 // self.period, 2), last, self.length
         # Each term of the expansion gains about log2(x) bits.
@@ -91,7 +94,7 @@ class Series(Ray):
         return self.is_slow and bool(is_long)
 
     def too_slow(self) -> ExactInductError:
-        return LimitError(f"the sum converges too slowly for {limits.SUM_TERMS:,} terms")
+        return LimitError("the sum converges too slowly to be bounded to so many digits")
 
 
 class _Tail(Enclosed):

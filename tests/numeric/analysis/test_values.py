@@ -53,6 +53,7 @@ CLOSED_FORMS = [
     ("Integral(Abs(t - pi), (t, 0, 4))", "(pi**2 + (4 - pi)**2)/2"),
     ("Integral(Max(t, 1 - t), (t, 0, 1))", "3/4"),
     ("Integral(floor(t), (t, 0, 7/2))", "9/2"),
+    ("Integral(floor(t)*exp(-t), (t, 0, oo))", "1/(exp(1) - 1)"),
     ("Integral(Piecewise((sqrt(t), t > 0), (0, True)), (t, -1, 1))", "2/3"),
     (
         "Integral(Integral(exp(-s**2), (s, 0, t)), (t, 0, 1))",
@@ -132,6 +133,7 @@ def test_what_diverges_is_undefined(expression, cause):
     [
         "Sum(floor(k*sqrt(2))/k**3, (k, 1, oo))",
         "Sum((-1)**k/log(k), (k, 2, oo))",
+        "Integral(floor(t)/t**3, (t, 1, oo))",
         "Sum(Sum(1/j - 1/(j + k), (j, 1, oo))/2**k, (k, 1, oo))",
         "Limit(Sum(k/(n**2 + k**2), (k, 1, n)), n, oo)",
         "Sum(1/k**2, (k, 1, oo)) - pi**2/6",
