@@ -48,10 +48,6 @@ class Proportion(NamedTuple):
         zeros = -least_reaching(at_power, self.level, -_MOST_LEADING_ZEROS, 0, guesses)
         return self._on_grid(zeros + bits, bits, [3 << bits - 2]), zeros + bits
 
-    def bracket(self, bits: int) -> tuple[fmpq, fmpq]:
-        k, places = self.cell(bits)
-        return fmpq(k - 1, 1 << places), fmpq(k, 1 << places)
-
     def _on_grid(self, places: int, bits: int, starts: Iterable[int]) -> int:
         """Among the first 2**bits multiples of 2**-places."""
         return least_reaching(

@@ -9,7 +9,7 @@ from exactinduct.language import tree
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.rounding import Rounded, Rounding
-from exactinduct.referee.definition import count_terms
+from exactinduct.referee.definition import count_terms, is_unbounded
 from exactinduct.symbolic.sympy_bridge import to_sympy
 
 _MOST_TERMS = 300
@@ -17,10 +17,14 @@ _MOST_TERMS = 300
 _MOST_FACTORS = 300_000
 _MOST_DIGITS = 3_000
 _GUARD_DIGITS = 30
+_FOLDS: dict[str, type[tree.Add | tree.Multiply]] = {"Sum": tree.Add, "Product": tree.Multiply}
 
 
 def rounded_by_sympy(node: Expression, rounding: Rounding) -> Rounded:
     """Exact if SymPy reaches a fraction. Otherwise two precisions must round alike."""
+    binders = [x for x in tree.walk(node) if isinstance(x, tree.Binder)]
+    if any(x.kind not in _FOLDS or is_unbounded(x) for x in binders):
+        raise UndecidedError("SymPy is given only finite sums and products")
     numbers = [x.value for x in tree.walk(node) if isinstance(x, tree.Number)]
     # SymPy does not raise its precision for the size of a gamma function's argument.
     digits = (rounding.bits + 2 * max((x.height_bits() for x in numbers), default=0)) // 3
@@ -53,12 +57,14 @@ def _tail_terms(node: Expression) -> int:
 
 
 def _unrolled(node: Expression) -> Expression:
-    """Sums are written out, because SymPy estimates long ones and negates reversed ones."""
+    """Sums and products are written out, as SymPy estimates long ones and inverts reversed ones."""
     if not isinstance(node, tree.Binder):
         return tree.map_children(node, _unrolled)
     lower, upper = (int(to_sympy(_unrolled(end))) for end in node.bounds)
     indices = ({node.index: tree.Number(fmpq(k))} for k in range(lower, upper + 1))
-    return tree.Add(tuple(_unrolled(tree.substitute(node.body, index)) for index in indices))
+    return _FOLDS[node.kind](
+        tuple(_unrolled(tree.substitute(node.body, index)) for index in indices)
+    )
 
 
 def _estimate(expression: Any, digits: int) -> arb:

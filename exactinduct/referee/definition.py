@@ -13,8 +13,10 @@ from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.signs import RELATIONS
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.parser import parse
+from exactinduct.language.signatures import COUNT
 from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Expression
+from exactinduct.models.queries import ModelTranslator
 from exactinduct.value import Value
 
 Score = Callable[[int], Value]
@@ -55,6 +57,32 @@ _SEARCHES = {
 }
 
 
+# The words that are a scan, in the language.
+_SCANNED = {
+    "classical_lo": "Least(Sum(hypergeom(j, n, k, N), (j, r, n)) > 1 - level, (k, 0, N))",
+    "classical_hi": "Greatest(Sum(hypergeom(j, n, k, N), (j, 0, r)) > 1 - level, (k, 0, N))",
+}
+_SCANS = ("Least", "Greatest", "Minimum", "Maximum")
+
+
+def is_unbounded(node: Expression) -> bool:
+    """Whether it is a limit, an integral, or an infinite sum or product."""
+    if not isinstance(node, tree.Binder) or node.kind not in ("Sum", "Product"):
+        return isinstance(node, tree.Binder) and node.kind in ("Limit", "Integral")
+    return any(end in (tree.INFINITY, tree.Negative(tree.INFINITY)) for end in node.bounds)
+
+
+def is_scan(node: Expression) -> bool:
+    return isinstance(node, tree.Binder) and node.kind in _SCANS
+
+
+def is_search(node: Expression) -> bool:
+    """Whether it is found by comparing values, and not by a formula."""
+    if isinstance(node, tree.Call) and node.function in vocabulary.QUERIES:
+        return node.function == "coverage" or vocabulary.QUERIES[node.function][0].returns is COUNT
+    return is_scan(node)
+
+
 def has_words(node: Expression) -> bool:
     return any(
         isinstance(x, tree.Call) and x.function in vocabulary.QUERIES for x in tree.walk(node)
@@ -78,12 +106,16 @@ class Definitions:
 
     def plain(self, node: Expression) -> Expression:
         """The same value, with none of the model's words."""
-        if tree.Constant("inf") in tree.walk(node):
-            raise UndecidedError("at N = inf there is no finite sum over R")
+        if any(map(is_unbounded, tree.walk(node))):
+            raise UndecidedError("a limit, an infinite sum or an integral is no finite sum")
+        if tree.INFINITY in tree.walk(node):
+            raise UndecidedError("at inf there is no finite sum to write out")
         expansion = expand(self._reduced(node))
         for part in tree.walk(expansion.tree):
             if isinstance(part, tree.Call) and part.function in vocabulary.QUERIES:
                 raise UndecidedError(f"{part.function} is not defined as a plain sum")
+            if is_scan(part) or is_unbounded(part):
+                raise UndecidedError("an inner search or limit is not written out")
         self._spend(count_terms(expansion.tree))
         for need, ranges in expansion.obligations:
             if isinstance(need, tree.Relation) and not ranges and not _holds(need):
@@ -97,17 +129,41 @@ class Definitions:
 
     def _reduced(self, node: Expression) -> Expression:
         """Without the words that the kernel does not define: searches, and explicit weights."""
+        if isinstance(node, tree.Binder) and is_scan(node) and not tree.free_variables(node):
+            return self._scanned(node)
         node = tree.map_children(node, self._reduced)
         if not isinstance(node, tree.Call) or tree.free_variables(node):
             return node
         if node.function == "weights":
             self._spend(len(node.arguments) ** 2)
             return _as_mixture(node.arguments)
-        return self._found(node) if node.function in _SEARCHES else node
+        return self._found(node) if node.function in _SEARCHES | _SCANNED else node
+
+    def _scanned(self, node: tree.Binder) -> Expression:
+        first, last = (int(self._value(end)) for end in node.bounds)
+        self._spend(max(0, last - first))
+        order = range(last, first - 1, -1) if node.kind == "Greatest" else range(first, last + 1)
+        bodies = (self.plain(tree.substitute(node.body, {node.index: _number(k)})) for k in order)
+        found: Expression | None
+        if node.kind in ("Minimum", "Maximum"):
+            found = (min if node.kind == "Minimum" else max)(bodies, key=evaluate, default=None)
+        else:
+            holds = ModelTranslator({}).holds
+            found = next((_number(k) for k, x in zip(order, bodies, strict=True) if holds(x)), None)
+        if found is None:
+            raise DomainError(f"{node.kind} finds nothing")
+        return found
 
     def _found(self, node: tree.Call) -> Expression:
         names = vocabulary.QUERIES[node.function][0].parameters
+        match node.arguments:
+            case tree.Call("after", (prior, *sample)), *asked if len(sample) == 3:
+                node = tree.Call(node.function, (prior, *asked, *sample))
+        if len(names) != len(node.arguments):
+            return node
         arguments = dict(zip(names, node.arguments, strict=True))
+        if node.function in _SCANNED:
+            return self._reduced(tree.substitute(parse(_SCANNED[node.function]), arguments))
         if node.function.startswith("interval") and self._value(arguments["level"]) == 1:
             raise UndecidedError("an interval at level 1 is the support, not a pair of quantiles")
         search, *texts = _SEARCHES[node.function]

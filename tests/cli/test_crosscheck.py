@@ -5,6 +5,6 @@ def test_agreement_as_json(cli):
 
 
 def test_a_single_route_is_undecided(cli):
-    result = cli("crosscheck", "quantile(uniform, 1/2, 3, 4, 1e9)")
+    result = cli("crosscheck", "Least(law(uniform, n, 1e9) > 1e-8, (n, 0, 1e9))")
     assert result.status == 3
     assert "definition  skipped: its sums have more than" in result.out

@@ -148,7 +148,8 @@ def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> ar
     for a, b in pairwise([left, *jumps, right]):
         if constants.sign(b - a):
             real = rewritten(body.real, partial(_levelled, (a + b) / 2, constants))
-            total += _smooth(body, real, *map(constants.ball, (a, b)), bits, scale.max(abs(total)))
+            scale = scale.max(abs(total))
+            total += _smooth(body, real, constants.ball(a), constants.ball(b), bits, scale)
     return total
 
 
@@ -199,7 +200,7 @@ def _samples(a: arb, b: arb, count: int) -> Iterator[arb]:
 def _crossings(
     real: Real, names: Sequence[str], a: Real, b: Real, constants: Constants
 ) -> list[Real]:
-    """Where a linear argument of one of these functions is an integer, from a to b or just beyond."""
+    """Where a linear argument of one of these functions is an integer, from about a to b."""
     points: list[Real] = []
     for term in postorder(real) if isinstance(real, Term) else ():
         if term.operation in names and isinstance(term.arguments[0], Linear):

@@ -37,7 +37,7 @@ def _ball(balls: Balls, value: Enclosed) -> arb:
 
 
 def _no_mpmath(floats: object, value: Enclosed) -> None:
-    raise UndecidedError("mpmath only extrapolates infinite sums and improper integrals")
+    raise UndecidedError("mpmath cannot bound an infinite sum or an integral")
 
 
 ENCLOSED = Operation("enclosed", ball=_ball, mpmath=_no_mpmath)
