@@ -29,6 +29,7 @@ from exactinduct.prover.result import Result, Verdict
 _GLANCE, _MOST = 0.2, 0.85
 # Each part stops a little after its own deadline, so the last of those is early.
 _WITHIN = 0.95
+_FRACTIONAL_POINTS = 400
 
 
 def prove(
@@ -68,7 +69,8 @@ class Session:
         """Each reading makes more of the undeclared variables whole than the one before."""
         deadline, wider = deadline_after(timeout), list[Decision]()
         for whole, statement in readings(claim):
-            glance = bool(claim.tops) and not whole and has_points(claim.with_whole(claim.tops))
+            may_fall_back = claim.tops and not whole and has_points(claim.with_whole(claim.tops))
+            glance = _FRACTIONAL_POINTS if may_fall_back else 0
             share = _GLANCE if glance else 1 if whole == claim.open else _MOST
             decision = decide(statement, (deadline - monotonic()) * share, self.library, glance)
             if decision.result:

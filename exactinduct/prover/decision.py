@@ -29,7 +29,7 @@ _FIRST_TRY, _FIRST_LOOK, _CLOSER_LOOK, _EVERY_POINT, _CHECK = 0.15, 0.25, 0.1, 0
 # The try at a proof in a glance, the search for where a false claim holds, and all but the check.
 _GLANCE_TRY, _EDGE, _USABLE = 0.6, 0.3, 0.9
 _LONGEST_FIRST_TRY = 1.5
-_GLANCE_POINTS, _EVIDENCE_POINTS = 40, 200
+_EVIDENCE_POINTS = 200
 
 
 class Decision(NamedTuple):
@@ -49,9 +49,9 @@ class _Outcome(NamedTuple):
 
 
 def decide(
-    statement: Statement, seconds: float, library: Sequence[Theorem] = (), glance: bool = False
+    statement: Statement, seconds: float, library: Sequence[Theorem] = (), glance: int = 0
 ) -> Decision:
-    """A `glance` is one try at a proof and a look at a few points."""
+    """With a `glance`, there is only one try at a proof, and a look at that many points."""
     deadline, outcomes = monotonic() + seconds, []
     search = Search(deadline, library)
     for place, link in enumerate(statement.links, 1):
@@ -86,7 +86,7 @@ def decide(
 
 
 def _outcome(
-    statement: Statement, link: Relation, search: Search, seconds: float, glance: bool
+    statement: Statement, link: Relation, search: Search, seconds: float, glance: int
 ) -> _Outcome:
     start = monotonic()
     first_try = seconds * _GLANCE_TRY if glance else min(seconds * _FIRST_TRY, _LONGEST_FIRST_TRY)
@@ -103,7 +103,7 @@ def _by_points(
     search: Search,
     found: Attempt,
     seconds: float,
-    glance: bool,
+    glance: int,
 ) -> _Outcome:
     """After a failed attempt. One that ran out of time is made again, if no point fails."""
     # A claim that is proved at once should not pay for loading the arithmetics.
@@ -119,7 +119,7 @@ def _by_points(
     except (LimitError, OutOfTimeError):
         return _Outcome(Verdict.UNDECIDED, found.reason)
     if glance:
-        failure = trial.run(deadline, _GLANCE_POINTS)
+        failure = trial.run(deadline, glance)
         return _failed(failure) if failure else _Outcome(Verdict.UNDECIDED, found.reason)
     failure = trial.run(after(_FIRST_LOOK if found.was_cut_short else _EVERY_POINT))
     if not failure and trial.exhaust():

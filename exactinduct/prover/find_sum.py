@@ -28,6 +28,7 @@ from exactinduct.prover.search import Search
 _SPARE = 0.15
 # The share of what is left for an attempt that another may follow.
 _MOST = 0.85
+_POINTS = 40
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,7 +98,7 @@ def _summation(text: str, claim: Claim, deadline: float, spare: float) -> Summat
             return found
         else:
             return _narrower(found, claim, whole, (deadline - monotonic()) / 2)
-    result = decide(restated(given, f"{text} == {text}"), spare, glance=True).result
+    result = decide(restated(given, f"{text} == {text}"), spare, glance=_POINTS).result
     if result.verdict != Verdict.UNDEFINED:
         result = replace(Result.about(given, Verdict.UNDECIDED, reasons[0]), claim=text)
     return Summation(None, None, given.where, None, result)
@@ -125,7 +126,7 @@ def _narrower(found: Summation, claim: Claim, whole: frozenset[str], seconds: fl
     proof, reals = found.result, claim.statement.reals
     definitions = proof.certificate["definitions"] if proof.certificate else {}
     wide = Statement(proof.claim, proof.where, reals, definitions, claim.statement.whole_indices)
-    decision = decide(wide, seconds, glance=True)
+    decision = decide(wide, seconds, glance=_POINTS)
     if decision.result.verdict == Verdict.PROVED:
         return replace(found, result=decision.result)
     if whole == claim.tops and decision.point is None:
@@ -146,7 +147,7 @@ def _proved(
         if (left := deadline - monotonic()) <= 0:
             raise OutOfTimeError
         return decide(
-            restated(given, claim, (text, *more), named), left * _MOST, glance=True
+            restated(given, claim, (text, *more), named), left * _MOST, glance=_POINTS
         ).result
 
     if best := attempt([]):
