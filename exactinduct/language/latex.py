@@ -82,8 +82,10 @@ def to_latex(node: Expression) -> str:
             return {"pi": r"\pi", "inf": r"\infty"}.get(name) or _upright(name)
         case tree.Add(terms):
             return _terms(terms)
+        case tree.Multiply((tree.Negative(first), *rest)):
+            return "-" + _operand(tree.Multiply((first, *rest)), PRODUCT)
         case tree.Multiply(factors):
-            return _fraction(factors)
+            return _scaled(factors)
         case tree.Reciprocal():
             return _fraction((node,))
         case tree.Negative(operand):
@@ -172,6 +174,16 @@ def _variable(name: str) -> str:
     return f"{letter}_{{{label if joint and label.isdigit() else _upright(label)}}}"
 
 
+def is_monomial(node: Expression) -> bool:
+    """Only letters and numbers, multiplied or raised to numbers. In \\sum 2k - 1, the sum of one
+    may well go on to the next."""
+    if isinstance(node, tree.Power):
+        return is_monomial(node.base) and isinstance(node.exponent, tree.Number)
+    if isinstance(node, tree.Multiply):
+        return all(map(is_monomial, node.factors))
+    return isinstance(node, tree.Variable | tree.Number)
+
+
 def _upright(name: str) -> str:
     return r"\mathrm{" + name.replace("_", r"\_") + "}"
 
@@ -190,24 +202,38 @@ def _operand(node: Expression, least: int) -> str:
 
 def _body(kind: str, body: Expression) -> str:
     """A factor after a product sign could stand inside it or outside."""
-    is_loose = isinstance(body, tree.Multiply) and tree.Reciprocal not in map(type, body.factors)
-    if is_loose and kind not in ("Sum", "Integral", "Limit"):
-        return _bracketed(body)
-    return _operand(body, PRODUCT)
+    if not isinstance(body, tree.Multiply):
+        return _operand(body, PRODUCT)
+    is_loose = tree.Reciprocal not in map(type, body.factors)
+    is_closed = is_loose and kind not in ("Sum", "Integral", "Limit")
+    return _bracketed(body) if is_closed else _fraction(body.factors)
 
 
 def _terms(terms: tuple[Expression, ...]) -> str:
-    """An operator is closed by brackets if its index is also a variable of another term."""
+    """An operator is closed by brackets where a later term could be taken to be inside it."""
     signed = [(" - ", t.operand) if isinstance(t, tree.Negative) else (" + ", t) for t in terms]
-    has_binder = any(isinstance(term, tree.Binder) for _, term in signed)
-    free = tree.free_variables(tree.Add(terms)) if has_binder else frozenset()
-    text = ""
-    for sign, term in signed:
-        binders = (part for part in tree.walk(term) if isinstance(part, tree.Binder))
-        clashes = isinstance(term, tree.Binder) and any(part.index in free for part in binders)
+    text, free = "", None
+    for at, (sign, term) in enumerate(signed):
         least = PRODUCT if text or sign == " - " else SUM
-        text += (sign if text else sign.strip(" +")) + _operand(term, POWER if clashes else least)
+        for binder in (part for part in tree.walk(term) if isinstance(part, tree.Binder)):
+            free = tree.free_variables(tree.Add(terms)) if free is None else free
+            runs_on = (
+                signed[at + 1 :] and is_monomial(binder.body) and is_monomial(signed[at + 1][1])
+            )
+            least = POWER if runs_on or binder.index in free else least
+        text += (sign if text else sign.strip(" +")) + _operand(term, least)
     return text
+
+
+def _scaled(factors: tuple[Expression, ...]) -> str:
+    """A product with one sum or integral in it sets the other factors before that."""
+    binders = [factor for factor in factors if isinstance(factor, tree.Binder)]
+    if len(binders) != 1 or len(factors) == 1:
+        return _fraction(factors)
+    others = tuple(factor for factor in factors if factor is not binders[0])
+    is_single = not others[1:] and not isinstance(others[0], tree.Reciprocal)
+    scale = _operand(others[0], POWER) if is_single else _fraction(others)
+    return rf"{scale}\, {to_latex(binders[0])}"
 
 
 def _fraction(factors: tuple[Expression, ...]) -> str:

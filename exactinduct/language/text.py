@@ -11,7 +11,7 @@ SUM, PRODUCT, POWER, ATOM = range(4)
 def precedence(node: Expression) -> int:
     """How tightly the printed node holds together."""
     match node:
-        case tree.Add() | tree.Negative():
+        case tree.Add() | tree.Negative() | tree.Multiply((tree.Negative(), *_)):
             return SUM
         case tree.Multiply() | tree.Reciprocal():
             return PRODUCT
@@ -30,6 +30,8 @@ def to_text(node: Expression) -> str:
             return name
         case tree.Add(terms):
             return to_text(terms[0]) + "".join(map(_next_term, terms[1:]))
+        case tree.Multiply((tree.Negative(first), *rest)):
+            return "-" + _operand(first, POWER) + "".join(map(_next_factor, rest))
         case tree.Multiply(factors):
             return _operand(factors[0], PRODUCT) + "".join(map(_next_factor, factors[1:]))
         case tree.Negative(operand):

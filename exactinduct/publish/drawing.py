@@ -85,8 +85,10 @@ def _markup(text: str) -> str:
     return markup
 
 
-def draw(curves: Sequence[Curve], look: Look, xlabel: str, ylabel: str) -> "Figure":
-    """`xlabel` and `ylabel` are the defaults."""
+def draw(
+    curves: Sequence[Curve], look: Look, xlabel: str, ylabel: str, headroom: float = 0
+) -> "Figure":
+    """`xlabel` and `ylabel` are the defaults. `headroom` adds a share of the height for the key."""
     from matplotlib import rc_context
     from matplotlib.ticker import MaxNLocator
 
@@ -105,6 +107,8 @@ def draw(curves: Sequence[Curve], look: Look, xlabel: str, ylabel: str) -> "Figu
             axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
         if look.log_y:
             _make_logarithmic(axes, "y", [y for curve in curves for y in curve.y])
+        elif headroom:
+            axes.set_ylim(top=axes.get_ylim()[1] * (1 + headroom))
         labels = [_markup(curve.label) for curve in curves]
         if len(curves) > _MOST_CURVES_KEYED_INSIDE:
             figure.legend(lines, labels, loc="outside right upper", fontsize=7)

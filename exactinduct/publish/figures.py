@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _FLOAT_DIGITS = 17
 _LARGEST_DRAWN = 1e300
 _MOST_MASSES_DRAWN = 2001
+_HEADROOM = 0.2
 # An axis that is this short beside its distance from 0 is measured from its start.
 _LEAST_RELATIVE_SPAN = fmpq(1, 10**7)
 
@@ -93,7 +94,7 @@ def plot_posterior(
         values = table(masses, f"R={lo}..{hi}", let=given, digits=_FLOAT_DIGITS)
         curves, xlabel = _curves(values, labels, style, is_strict=False)
         meaning = ", the number that conform" * (xlabel == symbol("R"))
-        return draw(curves, style, f"{xlabel}{meaning} ({N_is})", "probability")
+        return draw(curves, style, f"{xlabel}{meaning} ({N_is})", "probability", _HEADROOM)
     curves = []
     for distribution, label in zip(
         [source.over(N), after] if source.is_proper else [after], labels, strict=True
@@ -102,7 +103,13 @@ def plot_posterior(
         x, xlabel = _positions("theta", [*map(point_of, middles)], style.log_x)
         curves.append(Curve(label, x, [_float(height, False) for height in heights]))
     meaning = ", the proportion that conform" * (xlabel == symbol("theta"))
-    return draw(curves, style, f"{xlabel}{meaning} ({N_is})", f"density, averaged over {BINS} bins")
+    return draw(
+        curves,
+        style,
+        f"{xlabel}{meaning} ({N_is})",
+        f"density, averaged over {BINS} bins",
+        _HEADROOM,
+    )
 
 
 def _curves(

@@ -138,7 +138,7 @@ def _html_lines(page: Page) -> Iterator[str]:
     yield "<thead>"
     if page.across:
         headings[keys - 1] = escape(page.header[keys - 1])
-    elif groups := spans(page.columns):
+    for groups in () if page.across else spans(page.columns):
         spanner = '<th scope="colgroup" colspan="{}" style="text-align: center">{}</th>'.format
         cells = (spanner(count, prose_to(markup, group)) for group, count in groups)
         yield f"<tr>{'<td></td>' * keys}{''.join(cells)}</tr>"

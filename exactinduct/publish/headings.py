@@ -40,16 +40,15 @@ def column_headings(design: Design, is_typeset: bool) -> list[Heading]:
     headings = []
     for column in design.columns:
         setting = column.series[0].setting
-        if design.is_grid:
-            ((name, point),) = setting
-            headings.append(Heading(point.label, point.label, symbol(name), is_point=True))
-            continue
         plain = [f"{name} = {point.label}" for name, point in setting]
-        typeset = [equation(name, point) for name, point in setting]
+        groups = tuple(equation(name, point) for name, point in setting)
         if names[1:]:
-            plain.insert(0, names[column.number].plain)
-            typeset.append(names[column.number].typeset)
-        headings.append(Heading(", ".join(plain), typeset[-1], ", ".join(typeset[:-1])))
+            own = names[column.number]
+            headings.append(Heading(", ".join([own.plain, *plain]), own.typeset, groups))
+        else:
+            name, (label, _) = setting[-1]
+            alone = label if design.is_grid else ", ".join(plain)
+            headings.append(Heading(alone, label, (*groups[:-1], symbol(name)), is_point=True))
     return headings
 
 
@@ -116,8 +115,10 @@ def _given(name: str, argument: tree.Expression) -> str:
 
 
 def _argument(argument: tree.Expression, is_percentage: bool = False) -> str:
+    if isinstance(argument, tree.Constant) and "_" in argument.name:
+        return rf"\text{{{argument.name.replace('_', ' ')}}}"
     if not isinstance(argument, tree.Number):
-        return to_latex(argument).replace(r"\_", "\\ ")
+        return to_latex(argument)
     text = spelling(argument.value * 100) + "%" if is_percentage else spelling(argument.value)
     parts = number_parts(text, is_point=True)
     return number_to_latex(parts.number if parts else text, is_stacked=False)

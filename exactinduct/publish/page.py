@@ -10,14 +10,14 @@ _POWER_OF_TEN = re.compile(r"10{6,}")
 
 
 class Heading(NamedTuple):
-    """`plain` stands alone, where there is one header row. `typeset` stands under its `group`.
+    """`plain` stands alone, where there is one header row. `typeset` stands under its `groups`.
 
     Each may hold mathematics between dollar signs. One that `is_point` is a value of an axis.
     """
 
     plain: str
     typeset: str
-    group: str = ""
+    groups: tuple[str, ...] = ()
     is_point: bool = False
 
 
@@ -89,7 +89,8 @@ def shown_row(row: Sequence[str], keys: int, show: Callable[[str, bool], str]) -
     return [*(show(label, True) for label in row[:keys]), *values]
 
 
-def spans(headings: Sequence[Heading]) -> list[tuple[str, int]]:
-    """Each group, with the number of columns under it. There are none if no column has one."""
-    groups = [(group, len([*run])) for group, run in groupby(h.group for h in headings)]
-    return groups if any(group for group, _ in groups) else []
+def spans(headings: Sequence[Heading]) -> Iterator[list[tuple[str, int]]]:
+    """Each row of groups, from the top: each group with the number of columns under it."""
+    for level in range(len(headings[0].groups)):
+        runs = groupby(heading.groups[: level + 1] for heading in headings)
+        yield [(groups[-1], len([*run])) for groups, run in runs]

@@ -107,8 +107,8 @@ def _blocks(
     headings: list[Heading], widths: list[float], keys: int, room: float
 ) -> Iterator[tuple[list[int], float]]:
     """The columns that stay together, with their width."""
-    for group, run in groupby(range(keys, len(headings)), lambda at: headings[at].group):
-        columns, spanner = [*run], _width(prose_to(_MEASURED, group)) + _PADDING
+    for group, run in groupby(range(keys, len(headings)), lambda at: headings[at].groups[:1]):
+        columns, spanner = [*run], _width(prose_to(_MEASURED, "".join(group))) + _PADDING
         total = max(spanner, sum(widths[at] for at in columns))
         if group and total <= room:
             yield columns, total

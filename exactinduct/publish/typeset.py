@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
 
 from exactinduct.language.latex import beyond_pdflatex, number_to_latex
 from exactinduct.language.prose import Glyphs, printed, prose_to_latex
@@ -68,12 +69,11 @@ def _latex_rows(panel: Panel, keys: int) -> Iterator[str]:
 
 
 def _latex_header(panel: Panel, keys: int) -> str:
-    lines, end, spanners, rules = [r"\toprule"], keys, [""] * keys, []
-    for group, count in spans(panel.headings[keys:]):
-        spanners.append(rf"\multicolumn{{{count}}}{{c}}{{{prose_to_latex(group)}}}")
-        rules.append(rf"\cmidrule(l){{{end + 1}-{(end := end + count)}}}")
-    if rules:
-        lines += [" & ".join(spanners) + r" \\", " ".join(rules)]
+    lines = [r"\toprule"]
+    for groups in spans(panel.headings[keys:]):
+        spanners = (rf"\multicolumn{{{n}}}{{c}}{{{prose_to_latex(group)}}}" for group, n in groups)
+        rules = (rf"\cmidrule(l){{{start + 1}-{end}}}" for start, end in _reaches(groups, keys))
+        lines += [" & " * keys + " & ".join(spanners) + r" \\", " ".join(rules)]
     headings = [
         rf"\parbox[b]{{{wrap / 10}em}}{{\raggedleft {text}\strut}}" if wrap else text
         for text, wrap in zip(
@@ -81,6 +81,10 @@ def _latex_header(panel: Panel, keys: int) -> str:
         )
     ]
     return "\n".join([*lines, " & ".join(headings) + r" \\", r"\midrule"])
+
+
+def _reaches(groups: list[tuple[str, int]], start: int) -> Iterator[tuple[int, int]]:
+    return pairwise(accumulate((count for _, count in groups), initial=start))
 
 
 def _latex_cell(cell: str, is_point: bool) -> str:
@@ -123,7 +127,7 @@ def typst_lines(page: Page) -> Iterator[str]:
 def _typst_table(panel: Panel, keys: int) -> Iterator[str]:
     yield f"  table(\n    columns: {len(panel.headings)}, align: right, stroke: none,"
     yield "    inset: (x: 0.6em, y: 0.35em),\n    table.header(\n      table.hline(stroke: 0.08em),"
-    if groups := spans(panel.headings[keys:]):
+    for groups in spans(panel.headings[keys:]):
         cells = (f"table.cell(colspan: {n}, align: center, {_typst_words(g)})" for g, n in groups)
         yield "      " + ", ".join([*['""'] * keys, *cells]) + ","
         yield f"      table.hline(start: {keys}, stroke: 0.03em),"

@@ -1,3 +1,5 @@
+import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -30,6 +32,15 @@ def test_a_closed_pipe_is_quiet():
         assert process.stdout.read(5).isdigit()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a device that is full")
+@pytest.mark.parametrize("redirection", ["> /dev/full", ">&-"])
+def test_an_output_that_takes_nothing_gets_one_line(redirection):
+    command = f"{shlex.join(PROCESS)} eval 1/3 {redirection}"
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
+    run = subprocess.run(command, shell=True, env=environment, capture_output=True, check=False)
+    assert (run.returncode, run.stderr.count(b"\n")) == (2, 1)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")

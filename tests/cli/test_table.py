@@ -2,8 +2,11 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
+
+from exactinduct.publish.schedule import worker_processes
 
 LAW = "law(reference_law, n, N)"
 ENDLESS = ["table", LAW, "--rows", "n=1..1e6", "--cols", "N=1e9..1e9+50", "--format", "csv"]
@@ -48,6 +51,27 @@ def test_a_late_failure_leaves_the_old_file(cli, tmp_path):
 def test_jobs_give_the_same_table(cli):
     words = "table", LAW, "--rows", "n=1..40", "--cols", "N=20..40,inf"
     assert cli(*words, "--jobs", 2).out == cli(*words).out != ""
+
+
+def test_windows_gets_no_more_jobs_than_it_allows(monkeypatch):
+    asked = []
+    pool = SimpleNamespace(shutdown=lambda: None)
+    monkeypatch.setattr(
+        "concurrent.futures.process.ProcessPoolExecutor",
+        lambda jobs, **_: asked.append(jobs) or pool,
+    )
+    monkeypatch.setattr("exactinduct.publish.schedule.sys", SimpleNamespace(platform="win32"))
+    with worker_processes(64):
+        assert asked == [61]
+
+
+def test_jobs_run_where_processes_are_spawned():
+    program = (
+        "import multiprocessing; multiprocessing.set_start_method('spawn');"
+        "from exactinduct.cli.main import main;"
+        "main(['table', 'n/2', '--rows', 'n=1..3', '--exact', '--jobs', '2', '--format', 'csv'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).split()[-1] == b"3,3/2"
 
 
 def test_long_work_shows_progress(cli, monkeypatch):

@@ -32,6 +32,8 @@ r(r+1)/2  ->  r*(r + 1)/2
 np(1-p)  ->  n*p*(1 - p)
 a(b+c) = ab + ac  ->  a*(b + c) == a*b + a*c
 q \cdot (x+y) + s\,(x+y)  ->  q*(x + y) + s*(x + y)
+a(r^n - 1) + M(N-n) + c\left(\frac{c}{2}\right)  ->  a*(r**n - 1) + M*(N - n) + c*(c/2)
+^nC_r  ->  binomial(n, r)
 k(-1)^k  ->  k*(-1)**k
 x\left(\frac12\right)^k + x  ->  x*(1/2)**k + x
 1\,000\,000 + 2{,}598{,}960 + 0.25 + .5 + 95\%  ->  1000000 + 2598960 + 0.25 + .5 + 95%
@@ -54,7 +56,7 @@ x^{\underline{k}} (x+1)^{\overline{k+1}}  ->  ff(x, k)*rf(x + 1, k + 1)
 \begin{pmatrix} n \\ k \end{pmatrix} {}_nC_k  ->  binomial(n, k)*binomial(n, k)
 \left(\begin{array}{c} n \\ k \end{array}\right) \left({n \atop k}\right)  ->  binomial(n, k)*binomial(n, k)
 n_1 + p_{12}^2 + N_{\max} + R_\text{all} + \hat p  ->  n_1 + p_12**2 + N_max + R_all + p_hat
-\sum^{n}_{k=1} k + 1  ->  Sum(k, (k, 1, n)) + 1
+\sum^{n}_{k=1} 2^k + 1  ->  Sum(2**k, (k, 1, n)) + 1
 \sum_{0 \le k < n} k \cdot x  ->  Sum(k*x, (k, 0, n - 1))
 \sum_{k\geq 1} k^{-2}  ->  Sum(k**(-2), (k, 1, inf))
 \sum_{k=0}^n k - \sum_{k=0}^m k  ->  Sum(k, (k, 0, n)) - Sum(k, (k, 0, m))
@@ -123,7 +125,8 @@ c{a+b}  ->  braces
 \sum_k \binom nk  ->  both limits
 \sum_{k=0}^n a_k  ->  sequence
 S_{n+1} - S_n  ->  sequence
-\sum_{k=0}^n k + k^2  ->  after the first term
+\sum_{k=0}^n 2^k + k^2  ->  beyond its first term
+\sum_{k=1}^n 2k - 1  ->  beyond its first term
 \prod_{j=1}^n j \cdot x  ->  inside
 \int x\,dx  ->  both limits
 \int_0^1 dx\, x  ->  differential

@@ -37,8 +37,39 @@ def test_bins_keep_all_the_mass_with_the_spike(N):
     assert posterior[-1] / len(posterior) == pytest.approx(0.8, abs=0.01)
 
 
+@pytest.mark.parametrize("N", [2500, 2799, "1e30"])
+def test_a_flat_prior_is_drawn_flat(N):
+    assert set(heights(plot_posterior("uniform", 30, 60, N))[0]) == {1.0}
+
+
+@pytest.mark.parametrize(("r", "n", "N"), [(20, 500, 1000), (3, 5000, "1e9"), (50, 200, "inf")])
+def test_a_narrow_posterior_fills_its_axis(r, n, N):
+    x, y = plot_posterior("uniform", r, n, N).axes[0].lines[1].get_data()
+    seen = [position for position, height in zip(x, y, strict=True) if height > max(y) / 500]
+    assert seen[-1] - seen[0] > (x[-1] - x[0]) / 4
+    assert sum(y) * (x[-1] - x[0]) / (len(x) - 1) == pytest.approx(1, abs=0.002)
+
+
+def test_the_whole_range_can_be_asked_for():
+    assert len(heights(plot_posterior("uniform", 2, 90, 100, whole_range=True))[0]) == 101
+
+
+def test_vast_and_close_ranges_are_drawn(tmp_path):
+    plot("law(uniform, 1, N)", "N=1e2..1e300:x1e10", log_x=True, output=tmp_path / "f.svg")
+    (axes,) = plot("n - 1e20", "n=1e20..1e20+3").axes
+    assert ([*axes.lines[0].get_xdata()], axes.get_xlabel()) == ([0, 1, 2, 3], "$n$ − 10**20")
+
+
+def test_a_figure_keeps_its_fonts_when_it_is_saved_later(tmp_path):
+    plot("law(uniform, n, 9)", "n=0..9").savefig(tmp_path / "f.pdf")
+    written = (tmp_path / "f.pdf").read_bytes()
+    assert b"STIX" in written and b"DejaVu" not in written and b"/Type3" not in written
+
+
+@pytest.mark.filterwarnings("ignore:.*printed as words")
 @pytest.mark.parametrize(
-    ("ending", "start"), [("pdf", b"%PDF"), ("SVG", b"<?xml"), ("png", b"\x89PNG")]
+    ("ending", "start"),
+    [("pdf", b"%PDF"), ("SVG", b"<?xml"), ("png", b"\x89PNG"), ("eps", b"%!PS"), ("tif", b"II*")],
 )
 def test_files_are_written_with_labels_as_text_and_no_change_of_style(tmp_path, ending, start):
     before, path = dict.copy(matplotlib.rcParams), tmp_path / f"figure.{ending}"

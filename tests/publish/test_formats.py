@@ -75,6 +75,8 @@ def test_the_comment_rebuilds_the_table(cli, format):
     tables = [
         *awkward_tables(),
         table([LAW, "-n"], {"n": range(1, 9, 3)}, let={"N": 10}, direction=["up", "down"]),
+        table([LAW, "[n/7, n/3]"], "n=1", "N=2,3", grouped=True, direction="outward", width="9cm"),
+        table("n*x + N", [{"a b": "é", "n": 1}, {"a b": "y", "n": 2}], ["N=2,3", "x=5%..7%:1%"]),
         table(LAW, "n=1", "N=2,3", exact=True, marks=False, caption="-a"),
     ]
     for result in tables:

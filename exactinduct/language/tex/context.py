@@ -31,8 +31,8 @@ class Context(ABC):
         self.values: set[str] = set()
         self.products: list[tuple[str, Token]] = []
         self.calls: list[tuple[str, Token]] = []
-        # The indices of operators whose reach is not closed by a bracket.
-        self.open: list[tuple[str, Token]] = []
+        # The operators whose reach is not closed by a bracket.
+        self.open: list[tuple[tree.Binder, Token]] = []
 
     @abstractmethod
     def whole(self, tokens: Tokens, owner: Token) -> Expression: ...

@@ -9,6 +9,7 @@ from flint import fmpq, fmpz
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.language import tree
+from exactinduct.language.latex import is_monomial
 from exactinduct.language.tex import names, operators
 from exactinduct.language.tex.context import Context, Factor, product
 from exactinduct.language.tex.cursor import Cursor
@@ -74,7 +75,7 @@ class Reader(Context):
 
     def _sum(self, cursor: Cursor) -> Expression:
         terms: list[Expression] = []
-        start = len(self.open)
+        start = latest = len(self.open)
         while not terms or cursor.peek().text in ("+", "-"):
             earlier, is_negative = self.open[start:], False
             while cursor.peek().text in ("+", "-"):
@@ -85,14 +86,28 @@ class Reader(Context):
                     if token.text == "{" and isinstance(value, tree.Add):
                         raise _unseen(token)
             term = product(factors)
-            for index, token in earlier:
-                if index in tree.free_variables(term) and index not in self.indices:
-                    problem = f"{index} is used after the first term of {token.text}; add brackets"
-                    raise RefusalError(token, problem)
+            self._check_outside(term, earlier, self.open[latest : len(earlier) + start])
+            latest = start + len(earlier)
             terms.append(tree.Negative(term) if is_negative else term)
             _require_short(terms)
         del self.open[start:]
         return tree.Add(tuple(terms)) if terms[1:] else terms[0]
+
+    def _check_outside(
+        self,
+        term: Expression,
+        earlier: list[tuple[tree.Binder, Token]],
+        last: list[tuple[tree.Binder, Token]],
+    ) -> None:
+        """An operator reaches to the end of its term. `last` are those of the term before."""
+        free = tree.free_variables(term).difference(self.indices) if earlier else frozenset()
+        doubts = [token for binder, token in earlier if binder.index in free]
+        doubts += [
+            token for binder, token in last if is_monomial(binder.body) and is_monomial(term)
+        ]
+        if doubts:
+            problem = f"{doubts[0].text} may reach beyond its first term; add brackets"
+            raise RefusalError(doubts[0], problem)
 
     def factors(self, cursor: Cursor) -> list[Factor]:
         factors: list[Factor] = []
@@ -152,6 +167,8 @@ class Reader(Context):
         if cursor.peek(cursor.peek().text == ".").text in tuple("0123456789"):
             text = cursor.number()
             return tree.Number(fmpq(fmpz(text))) if text.isdigit() else tree.Constant(text)
+        if cursor.at == 0 and cursor.peek().text in ("_", "^"):
+            return self._combinations(cursor, cursor.peek())
         token = cursor.take()
         match token.text:
             case "{" if not token.inside and cursor.peek().text in ("_", "^"):
@@ -225,7 +242,7 @@ class Reader(Context):
     def _combinations(self, cursor: Cursor, token: Token) -> Expression:
         """{}_nC_k and {}^nC_k."""
         top = [script for script in cursor.scripts() if script]
-        if top[1:] or spelling([cursor.take(), cursor.take()]) != "C_":
+        if top[1:] or not (cursor.skip("C") and cursor.skip("_")):
             raise RefusalError(token, "a script stands on nothing")
         parts = top[0], cursor.argument()
         return tree.Call("binomial", tuple(self._argument(part, token) for part in parts))

@@ -138,8 +138,9 @@ def _unbroken(tokens: list[Token]) -> Tokens:
 def _prose(tokens: Tokens) -> list[Token]:
     """Words, with mathematics between dollar signs."""
     pieces, result = split(tokens, "$"), []
-    if len(pieces) % 2 == 0:
-        raise RefusalError(next(t for t in reversed(tokens) if t.text == "$"), "$ is never closed")
+    dollars = [token for token in tokens if token.text == "$"]
+    if len(dollars) % 2:
+        raise RefusalError(dollars[-1], "$ is never closed")
     for number, piece in enumerate(pieces):
         if number % 2:
             result += _cleaned(piece)
@@ -148,7 +149,7 @@ def _prose(tokens: Tokens) -> list[Token]:
         ).strip():
             result.append(Token(r"\text", piece[0].position, " ", (), words.replace("\\_", "_")))
         elif 0 < number < len(pieces) - 1:
-            result.append(Token(r"\quad", pieces[number + 1][0].position if result else 0))
+            result.append(Token(r"\quad", dollars[number].position))
     return result
 
 

@@ -21,6 +21,8 @@ _SPELLINGS = {"Gamma": "gamma", "B": "beta", "Beta": "beta", "psi": "digamma"}
 _SPELLINGS |= {"ln": "log", "min": "Min", "max": "Max", "abs": "Abs", "ceil": "ceiling"}
 # Letters that by custom are numbers, and those that are functions.
 _NUMBERS = ("n", "N", "m", "k", "r", "i", "j", "alpha", "beta", "theta", "lambda", "pi")
+# These are numbers before a sum that is plainly no index, as in a(r^n - 1) and M(N - n).
+_COEFFICIENTS = ("a", "b", "c", "K", "M", "R")
 _FUNCTIONS = re.compile(r"(?:[fghoBEFGHILOPQSTUV]|[pP][hs]i|varphi|zeta|Pr)(?:_.*)?")
 _ONE = tree.Number(fmpq(1))
 
@@ -230,9 +232,11 @@ def _check_product(
     is_sum = any(part.text in ("+", "-") for part in bracket.inside[1:])
     is_complement = spelling(bracket.inside[:2]) in ("1-", "1+")
     is_number = name in (*_NUMBERS, *context.indices) and (name != "pi" or is_sum)
+    if name in _COEFFICIENTS and is_sum and any(part.text in ("^", "N") for part in bracket.inside):
+        is_number = True
     if is_number or (not is_function and (has_power or is_complement)):
         context.values.add(name)
-    elif is_sum or is_raised:
+    elif is_sum or is_raised or spelling(bracket.inside[:1]) == r"\frac":
         context.products.append((name, token))
     else:
         raise call_or_product(name, token)

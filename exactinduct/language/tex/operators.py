@@ -31,11 +31,11 @@ def read(context: Context, cursor: Cursor) -> Expression | None:
     index, bounds = read_bounds(context, token, below or (), above)
     with context.binding(index):
         factors = context.factors(cursor)
-    context.open.append((index, token))
     if factors[0].token.text == "{" and isinstance(factors[0].value, tree.Add) and factors[1:]:
         raise RefusalError(factors[0].token, "braces are not printed; write ( )")
     body, beyond = _reach(kind, index, factors, token)
     binder = tree.Binder(kind, product(body), index, bounds)
+    context.open.append((binder, token))
     return product([Factor("", binder, token), *beyond])
 
 
