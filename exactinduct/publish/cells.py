@@ -111,14 +111,7 @@ class Grid:
 
     def _line(self, sweep: Sweep, setting: Setting, precision: Precision) -> list[Any]:
         """The text of each cell, or the error that says why it has none."""
-        cells: list[Any] = sweep.cells(setting)
-        for index, cell in enumerate(cells):
-            if cell is None:
-                try:
-                    sweep.value(index, setting).rounded(1)
-                    cells[index] = DomainError("undefined")
-                except DomainError as error:
-                    cells[index] = error
+        cells = sweep.cells(setting)
         texts: list[Any] = [c if isinstance(c, Exception) else str(c) for c in cells]
         marks = self.marks and _may_be_probability(sweep.expression, precision.rounding)
         if marks or precision.keeps_whole_numbers:

@@ -141,7 +141,8 @@ class Table(Design):
         if blanks.count(undecided=False) == self.down.size * len(series):
             self._check_definable()
         for message in blanks.messages(self.down.size * len(series)):
-            warnings.warn(message, stacklevel=2)
+            # The caller lies beyond a varying number of generators, so no line of code is named.
+            warnings.warn_explicit(message, UserWarning, "table", 1, "exactinduct")
         if self.on_blanks:
             self.on_blanks(blanks)
 

@@ -74,6 +74,15 @@ def test_jobs_run_where_processes_are_spawned():
     assert subprocess.check_output([sys.executable, "-c", program]).split()[-1] == b"3,3/2"
 
 
+def test_a_cell_that_cannot_be_decided_is_not_blank_and_ends_nothing(cli):
+    tie = "x/(x - 3)*(gamma(1/3)*gamma(2/3)*sqrt(3)/pi/2)"
+    result = cli(
+        "table", tie, "--rows", "x=3,4,0", "--decimals", 1, "--round", "up", "--format", "csv"
+    )
+    assert (result.status, result.out.split()[1:]) == (3, ["3,", "4,?", "0,0.0"])
+    assert "1 of 3 cells is not computed, shown as ?; at x = 4" in result.err
+
+
 def test_long_work_shows_progress(cli, monkeypatch):
     monkeypatch.setattr("exactinduct.cli.progress._QUIET_SECONDS", 0)
     assert cli("table", "n", "--rows", "n=1..4").err.startswith("1 of 4 rows (25%)\n")
