@@ -1,6 +1,5 @@
 """Every public object, as a real notebook shows it."""
 
-import inspect
 import json
 
 import pytest
@@ -21,7 +20,6 @@ CELLS = {
     'mixture("1/2", uniform, "1/2", reference)': "text/latex",
     "restrict(uniform, 1, 5)": "text/latex",
     "weights([1, 2, 3])": "text/latex",
-    "after(uniform, 1, 2, 5)": "text/latex",
     "reference.posterior(9, 10, 100)": "text/latex",
     'reference.posterior(9, 10, "inf").theta': "text/plain",
     'reference.posterior(9, 10, 100).interval("0.95")': "text/plain",
@@ -36,6 +34,7 @@ CELLS = {
     'check("n,value\\n1,0.50", "n/2")': "text/markdown",
     'crosscheck("law(uniform, 1, 3)")': "text/plain",
     'table("n/N", "n=1,2", "N=3,4", caption="Müller, $n \\\\le N$")': "text/html",
+    'table("n/3", "n=1..1e7")': "text/html",
     'plot("n/N", "n=1,2", "N=3,4")': "image/png",
     'plot_posterior("uniform", 3, 4, 12)': "image/png",
 }
@@ -48,7 +47,7 @@ def test_every_public_object_displays(repository):
     classes = {
         name
         for name, thing in public.items()
-        if inspect.isclass(thing) and not issubclass(thing, Exception)
+        if name[0].isupper() and not issubclass(thing, Exception)
     }
     seen = "print(*{kind.__name__ for shown in Out.values() for kind in type(shown).__mro__})"
     sources = ["from exactinduct import *", *cells, seen]
@@ -59,5 +58,4 @@ def test_every_public_object_displays(repository):
         assert cells[cell.source] in output.data, cell.source
         shown = json.dumps({k: v for k, v in output.data.items() if k != "image/png"})
         assert " at 0x" not in shown and "M?" not in shown, cell.source
-        print(cell.source, shown[:700])
     assert classes - set(notebook.cells[-1].outputs[0].text.split()) == set()

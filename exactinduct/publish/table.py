@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from math import prod
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -16,7 +16,7 @@ from exactinduct.language import tree
 from exactinduct.publish import formats
 from exactinduct.publish.axis import Axis, AxisSource, read_axis, spelling
 from exactinduct.publish.blanks import Blanks
-from exactinduct.publish.cases import read_rows
+from exactinduct.publish.cases import Cases, read_rows
 from exactinduct.publish.cells import Grid
 from exactinduct.publish.design import Design, ends_of
 from exactinduct.publish.headings import column_headings, notation, symbol
@@ -40,7 +40,7 @@ from exactinduct.text_io import PathLike, replacing
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_MOST_CELLS_DISPLAYED = 10_000
+_MOST_CELLS_DISPLAYED, _FIRST_ROWS = 10_000, 10
 
 
 def table(
@@ -191,8 +191,13 @@ class Table(Design):
         return f"<table of {', '.join(self.formulas)}: {self.height:,} rows>"
 
     def _repr_html_(self) -> str | None:
-        is_short = self.height * len(self.precisions) <= _MOST_CELLS_DISPLAYED
-        return self.render("html") if is_short else None
+        """Of a long table, only the first rows are computed."""
+        if self.down.size * len(self.columns) <= _MOST_CELLS_DISPLAYED:
+            return self.render("html")
+        start = Cases(self.down.names, tuple(islice(self.down.cases(), _FIRST_ROWS)), "")
+        if start.size * len(self.columns) > _MOST_CELLS_DISPLAYED:
+            return None
+        return f"{replace(self, down=start).render('html')}<p>… of {self.height:,} rows</p>"
 
     @property
     def _digits(self) -> int:
