@@ -6,6 +6,7 @@ The kernel trusts the parser and never sees this module: a certificate holds the
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from exactinduct import limits
@@ -15,7 +16,6 @@ from exactinduct.language.definitions import Definition
 from exactinduct.language.parser import parse
 from exactinduct.language.pasted import SYNONYMS, from_pasted
 from exactinduct.language.signatures import Signature
-from exactinduct.language.tex.macros import Macros, RefusalError
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tokens import NAME, error_at
 from exactinduct.language.tree import Expression
@@ -23,6 +23,7 @@ from exactinduct.language.tree import Expression
 if TYPE_CHECKING:
     from exactinduct.language.tex.display import Part
     from exactinduct.language.tex.groups import Tokens
+    from exactinduct.language.tex.macros import Macros
 
 _PLAIN_HEAD = re.compile(rf"\s*({NAME})\s*\(([^\\$]*)\)\s*")
 
@@ -63,10 +64,15 @@ class Notation:
     """
 
     def __init__(self) -> None:
-        self.macros = Macros()
         self.definitions: dict[str, str] = {}
         self.functions: dict[str, tuple[Signature, ...]] = {}
         self._defined: dict[str, Definition] = {}
+
+    @cached_property
+    def macros(self) -> "Macros":
+        from exactinduct.language.tex.macros import Macros
+
+        return Macros()
 
     def learn(self, source: str) -> None:
         r"""Take each \newcommand, \def and the like from a stretch of a manuscript."""
@@ -174,6 +180,7 @@ class Notation:
     def _tokens(self, text: str) -> Iterator["Tokens"]:
         """Within it, a refusal points at its place in the text."""
         from exactinduct.language.tex.groups import grouped
+        from exactinduct.language.tex.macros import RefusalError
 
         if len(text) > limits.EXPRESSION_CHARACTERS:
             raise LimitError(f"the text has more than {limits.EXPRESSION_CHARACTERS:,} characters")

@@ -6,43 +6,16 @@ user wrote reaches LaTeX, HTML or Typst as a command. What cannot be read stays 
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable
 from typing import NamedTuple
 
-from exactinduct.errors import ExactInductError
-from exactinduct.language.latex import GREEK, LOWERED, RAISED, SIGNS, text_to_latex
+from exactinduct.language.glyphs import ACCENTS, IN_LATEX, Glyph, Glyphs
+from exactinduct.language.latex import LOWERED, RAISED, text_to_latex
 from exactinduct.language.layout import escape_markdown, visible
-from exactinduct.language.tex.cursor import Cursor
-from exactinduct.language.tex.formula import unexpected
-from exactinduct.language.tex.groups import WORDS, Tokens, grouped
-from exactinduct.language.tex.macros import Macros, Token
 
 # As in Pandoc, "$5 and $6" holds no mathematics.
 _MATHEMATICS = re.compile(r"(?<!\\)\$(?=\S)((?:[^$\\]|\\.)++)(?<=\S)\$(?![0-9])")
-_BRACKETS = {sign: sign for sign in "()[]"} | {r"\{": "{", r"\}": "}", r"\mid": "∣"}
-_BRACKETS |= {r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
-_IN_LATEX = SIGNS | {sign: command for command, sign in _BRACKETS.items()}
-_IN_LATEX |= {"≤": r"\leq", "≥": r"\geq", "%": r"\%", " ": r"\quad", "ε": r"\varepsilon"}
-_SIGNS = {command: sign for sign, command in (*_IN_LATEX.items(), *SIGNS.items())}
-_SIGNS |= {"<=": "≤", ">=": "≥", "!=": "≠", r"\dots": "…", r"\lvert": "|", r"\rvert": "|"}
-_SIGNS |= {sign: sign for sign in (*"+=/,.;:!0123456789o", *SIGNS)}
 _SPACED = "=<>≤≥≠≈∼→∈∝≡∣+−×±"
-_NAMED = ("Pr", "log", "ln", "exp", "min", "max", "lim", "sin", "cos", "tan", "sup", "inf")
-_FONTS = (r"\mathbf", r"\mathbb", r"\mathcal", r"\boldsymbol", r"\bm")
-_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "overline": "\u0305"}
-_ARITIES = {"frac": 2, "binom": 2, "sqrt": 1} | dict.fromkeys(_ACCENTS, 1)
-
-
-class Glyph(NamedTuple):
-    """`kind` is letter, word or sign, or else _, ^ or a command that takes `parts`."""
-
-    kind: str
-    text: str = ""
-    parts: tuple[tuple["Glyph", ...], ...] = ()
-
-
-Glyphs = tuple[Glyph, ...]
 
 
 class Markup(NamedTuple):
@@ -113,7 +86,7 @@ def glyphs_to_latex(glyphs: Glyphs) -> str:
         elif parts:
             pieces.append("\\" * kind.isalpha() + kind + "".join(f"{{{x}}}" for x in inner))
         else:
-            sign = _IN_LATEX.get(text, text)
+            sign = IN_LATEX.get(text, text)
             is_spaced = text in _SPACED and pieces and pieces[-1][-1] != " "
             pieces.append(
                 " " * bool(is_spaced) + sign + " " * (text in _SPACED or sign[1:].isalpha())
@@ -146,7 +119,7 @@ def _marked_up(glyphs: Glyphs, markup: Markup, is_script: bool = False) -> str:
         elif kind == "sqrt":
             pieces.append(markup.words("√") + held(parts[0]))
         elif parts:
-            pieces.append(held(parts[0]) + markup.words(_ACCENTS[kind]))
+            pieces.append(held(parts[0]) + markup.words(ACCENTS[kind]))
         elif is_script or not pieces:
             pieces.append(markup.words(text))
         else:
@@ -171,56 +144,8 @@ def _script(sign: str, small: dict[str, str]) -> Callable[[str], str]:
 _UNICODE = Markup(str, str, _script("_", LOWERED), _script("^", RAISED))
 
 
-@lru_cache(maxsize=1024)
 def _read(latex: str) -> Glyphs | str:
-    """The glyphs, or why there are none. Brackets need not match, as in [0, 1)."""
-    try:
-        tokens = [
-            token._replace(text="bracket", word=_BRACKETS[token.text])
-            if token.text in _BRACKETS
-            else token
-            for token in Macros().tokens(latex)
-            if token.text not in (r"\left", r"\right")
-        ]
-        return tuple(_glyphs(grouped(tokens))) or "it is empty"
-    except ExactInductError as error:
-        return str(error)
+    """Words alone never load the reader."""
+    from exactinduct.language.tex.captions import read_glyphs
 
-
-def _glyphs(tokens: Tokens) -> Iterator[Glyph]:
-    cursor = Cursor(tokens, Token("", 0))
-    while cursor.peek().text:
-        if cursor.at and cursor.peek().text in ("_", "^"):
-            for kind, script in zip("_^", cursor.scripts(), strict=True):
-                yield from [Glyph(kind, "", (tuple(_glyphs(script)),))] if script else ()
-            continue
-        before, token = cursor.peek(-1), cursor.take()
-        name = token.text.removeprefix("\\")
-        if token.text == "{" or token.text in _FONTS:
-            inside = tuple(_glyphs(token.inside if token.text == "{" else cursor.argument()))
-            if cursor.peek().text in ("_", "^") and (not inside or inside[-1].kind in "_^"):
-                raise unexpected(cursor.peek())
-            yield from inside
-        elif name in _ARITIES and cursor.peek().text != "bracket":
-            parts = [tuple(_glyphs(cursor.argument())) for _ in range(_ARITIES[name])]
-            if not all(parts):
-                raise unexpected(token)
-            yield Glyph(name, "", tuple(parts))
-        elif token.text in WORDS and re.fullmatch(r"[\w ,.;:/-]+", token.word, re.ASCII):
-            pads = [
-                " " * (token.text == r"\text" and t.text.isalnum() and not t.word)
-                for t in (before, cursor.peek())
-            ]
-            yield Glyph("word", pads[0] + token.word + pads[1])
-        elif name in _NAMED:
-            yield Glyph(
-                "word", name + " " * (len(cursor.peek().text) == 1 and cursor.peek().text.isalnum())
-            )
-        elif token.text == "bracket":
-            yield Glyph("sign", token.word)
-        elif re.fullmatch("[A-Za-z]", token.text):
-            yield Glyph("letter", token.text)
-        elif sign := _SIGNS.get(token.text):
-            yield Glyph("letter" if sign in GREEK and sign.islower() else "sign", sign)
-        else:
-            raise unexpected(token)
+    return read_glyphs(latex)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from exactinduct.errors import DomainError, ExactInductError, UndecidedError, brief, located
@@ -61,8 +62,8 @@ class Grid:
         except ExactInductError:
             self._raise_with_place(cases)
             raise
-        for row, case in zip(rows, cases, strict=True):
-            if {*map(type, row)} != {str}:
+        if {*map(type, chain.from_iterable(rows))} != {str}:
+            for row, case in zip(rows, cases, strict=True):
                 for column, (cell, series) in enumerate(zip(row, self.series, strict=True)):
                     if not isinstance(cell, str):
                         row[column] = blanks.add(cell, partial(self._place, case, series))

@@ -118,12 +118,12 @@ class Design:
             columns.append(Column(number, tuple(series)))
         return columns
 
-    def printed_rows(self, case: tuple[Point, ...]) -> Iterator[tuple[list[Point], slice]]:
-        """The stub of each row that one case fills, and which of `columns` stand in it."""
+    @cached_property
+    def lines(self) -> list[tuple[list[Point], slice]]:
+        """The rows that one case fills: what each adds to the stub, and its part of `columns`."""
         count = len(self.precisions)
-        for start in range(0, len(self.columns), count):
-            listed = self.columns[start].series[0].setting if self.is_listed else ()
-            yield [*case, *(point for _, point in listed)], slice(start, start + count)
+        listed = [[point] for point in self.across[0]] if self.is_listed else [[]]
+        return [(stub, slice(at * count, (at + 1) * count)) for at, stub in enumerate(listed)]
 
     def entries(self) -> Iterator[tuple[list[Point], list[list[Entry]]]]:
         """Each row's stub, and for each of its cells one entry, or two for an interval."""
@@ -133,8 +133,11 @@ class Design:
                 for name, point in zip(self.down.names, case, strict=True)
                 if point.value is not None
             }
-            for stub, shown in self.printed_rows(case):
-                yield stub, [self._entries(column, given) for column in self.columns[shown]]
+            for listed, shown in self.lines:
+                yield (
+                    [*case, *listed],
+                    [self._entries(column, given) for column in self.columns[shown]],
+                )
 
     def _entries(self, column: Column, given: dict[str, Point]) -> list[Entry]:
         formula = "" if column.series[1:] else self.formulas[column.number]

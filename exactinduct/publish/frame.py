@@ -41,7 +41,7 @@ def data_frame(
     exact = [precision.rounding is None for precision in table.precisions]
     cells = [[*map(cell, row[len(table.variables) :], exact)] for row in rows()]
     stubs = [
-        [*map(_key, stub)] for case in table.down.cases() for stub, _ in table.printed_rows(case)
+        [*map(_key, (*case, *listed))] for case in table.down.cases() for listed, _ in table.lines
     ]
     across = () if table.is_listed else table.across
     titles = table.headings or (table.formulas if table.formulas[1:] else ("value",))

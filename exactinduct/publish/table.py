@@ -130,17 +130,20 @@ class Table(Design):
         series = [one for column in self.columns for one in column.series]
         grid, blanks = Grid(self.down.names, series, self.bindings, marks), Blanks()
         computed = computed_rows(grid, self.down, blanks, self.executor, self.ahead)
+        has_intervals, total = len(series) > len(self.columns), self.down.size
+        lines = [([point.label for point in listed], shown) for listed, shown in self.lines]
         for done, (case, cells) in enumerate(computed, 1):
             if self.progress:
-                self.progress(done, self.down.size)
-            if len(cells) > len(self.columns):
+                self.progress(done, total)
+            if has_intervals:
                 ends = iter(cells)
                 cells = [interval([next(ends) for _ in column.series]) for column in self.columns]
-            for stub, shown in self.printed_rows(case):
-                yield [*(point.label for point in stub), *cells[shown]]
-        if blanks.count(undecided=False) == self.down.size * len(series):
+            labels = [point.label for point in case]
+            for listed, shown in lines:
+                yield labels + listed + cells[shown]
+        if blanks.count(undecided=False) == total * len(series):
             self._check_definable()
-        for message in blanks.messages(self.down.size * len(series)):
+        for message in blanks.messages(total * len(series)):
             # The caller lies beyond a varying number of generators, so no line of code is named.
             warnings.warn_explicit(message, UserWarning, "table", 1, "exactinduct")
         if self.on_blanks:
