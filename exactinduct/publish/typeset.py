@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
+from exactinduct.language.glyphs import Glyphs
 from exactinduct.language.latex import beyond_pdflatex, number_to_latex
-from exactinduct.language.prose import Glyphs, printed, prose_to_latex
+from exactinduct.language.prose import printed, prose_to_latex
 from exactinduct.publish.page import Heading, Page, number_parts, shown_row, spans
 from exactinduct.publish.panels import Panel, is_long, panels_of
 

@@ -102,7 +102,8 @@ def test_what_is_not_mathematics_stays_words(latex):
 
 def random_caption(generator):
     pieces = r"""x n_1 ^2 _ ^ { } ( ] \{ \frac \sqrt \hat \binom \le \theta Γ \text{a_b}
-        \mathrm{E} ' \left( \right. 1 0.5 \% & \\ # $ $ $ ~ \, \quad - | \infty \Pr \mathbf é \end{table}"""
+        \mathrm{E} ' \left( \right. 1 0.5 \% & \\
+        # $ $ $ ~ \, \quad - | \infty \Pr \mathbf é \end{table}"""
     return " ".join(f"${''.join(generator.choices(pieces.split(), k=4))}$" for _ in range(6))
 
 
