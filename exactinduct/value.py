@@ -17,9 +17,10 @@ from exactinduct.language.text import to_text
 from exactinduct.language.tree import free_variables
 from exactinduct.numeric import functions
 from exactinduct.numeric.arithmetic.exact import quick_exact
-from exactinduct.numeric.build import Translator, narrow
+from exactinduct.numeric.build import Translator
 from exactinduct.numeric.decide import decide, exact_fraction, sign
-from exactinduct.numeric.graph import Real, Term, divide, flatten, rebuild, variables
+from exactinduct.numeric.graph import ONE, Real, Term, divide, flatten, given, rebuild, variables
+from exactinduct.numeric.narrowing import narrow
 from exactinduct.numeric.rational import Rational
 from exactinduct.numeric.rounding import FLOAT_BITS, Rounded, Rounding, nearest_float
 
@@ -175,16 +176,17 @@ class Value:
         """
         from exactinduct.numeric.substitution import ConditionError, substitute
 
-        given = {str(name): number for name, number in {**(values or {}), **more}.items()}
-        if unknown := given.keys() - self.variables:
+        named = {str(name): number for name, number in {**(values or {}), **more}.items()}
+        if unknown := named.keys() - self.variables:
             raise InputError(f"the formula has no variable {brief(min(unknown))}")
-        if any(map(is_infinite, given.values())):
+        if any(map(is_infinite, named.values())):
             raise InputError("a formula holds for finite values; ask the query again with inf")
         try:
-            reals = {name: narrow(to_real(number)) for name, number in given.items()}
+            reals = {name: narrow(to_real(number)) for name, number in named.items()}
             return Value(substitute(self._real, reals))
-        except ConditionError:
-            raise InputError(f"the formula holds only where {self.conditions}") from None
+        except ConditionError as error:
+            needs = Value(given(ONE, error.args)).conditions
+            raise InputError(f"the formula holds only where {needs}") from None
 
     def formula(self) -> Formula:
         """The tidy expression and its conditions."""

@@ -14,18 +14,15 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import (
     DomainError,
-    ExactInductError,
     InputError,
     LimitError,
-    NotRationalError,
-    UndecidedError,
     brief,
 )
 from exactinduct.language import sorts, tree
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 from exactinduct.numeric import functions, scans
-from exactinduct.numeric.arithmetic.exact import FULL_BITS, quick_exact
+from exactinduct.numeric.arithmetic.exact import FULL_BITS
 from exactinduct.numeric.binders import (
     Forward,
     NoOneFormulaError,
@@ -35,15 +32,13 @@ from exactinduct.numeric.binders import (
     reversed_limits,
     variables_within as variables_within,
 )
-from exactinduct.numeric.decide import sign, simplified
-from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS
+from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions.steps import Step
 from exactinduct.numeric.graph import (
     ONE,
     ZERO,
     Condition,
     FreeVariableError,
-    Linear,
     Real,
     Term,
     add_all,
@@ -53,6 +48,7 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
+from exactinduct.numeric.narrowing import narrow as narrow, not_whole as not_whole
 from exactinduct.numeric.sums import PRODUCT, SERIES
 
 _LONGEST_UNROLLED = 8
@@ -64,18 +60,6 @@ _SCANS = {
     "Minimum": scans.extreme,
     "Maximum": scans.extreme,
 }
-
-
-def narrow(real: Real) -> Real:
-    """A rational in place of a term that has a rational value of moderate length."""
-    if isinstance(real, fmpq | Linear):
-        return real
-    budget = 4 * LARGEST_ARGUMENT_BITS
-    with suppress(FreeVariableError, LimitError, NotRationalError, UndecidedError):
-        value = quick_exact(real, budget)
-        simplest = simplified(real, budget) if value is None else value
-        return simplest if isinstance(simplest, fmpq) else real
-    return real
 
 
 class Translator:
@@ -233,17 +217,6 @@ class Translator:
             with suppress(NoOneFormulaError):
                 return open_sum(body(variable(index)), index, lower, upper)
         return given(self._deferred(node), [Condition(lower - 1, "<=", upper)])
-
-
-def not_whole(real: Real, problem: str) -> ExactInductError:
-    """The error for a closed real that `narrow` did not make an integer."""
-    if isinstance(real, Term):
-        try:
-            if not sign(real - functions.floor(real)):
-                return functions.too_large_argument("a whole number")
-        except UndecidedError:
-            return UndecidedError(f"cannot tell whether a number is whole, and {problem}")
-    return DomainError(problem)
 
 
 def _bounded(real: Real) -> Real:

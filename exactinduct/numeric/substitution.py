@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, InputError, LimitError
+from exactinduct.errors import InputError, LimitError
 from exactinduct.language import tree
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import floor
@@ -34,6 +34,7 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
+from exactinduct.numeric.narrowing import narrow, not_whole
 from exactinduct.numeric.operation import Write
 from exactinduct.numeric.program import Program
 from exactinduct.numeric.sums import SERIES
@@ -46,7 +47,10 @@ _FIELD: dict[str, Callable[[Real, Real], Real]] = {
 
 
 class ConditionError(InputError):
-    """Values at which a formula does not claim to hold."""
+    """Values at which a formula does not claim to hold. Its argument is the condition."""
+
+    def __str__(self) -> str:
+        return "the formula's conditions do not hold at these values"
 
 
 def substitute(real: Real, values: Mapping[Any, Real]) -> Real:
@@ -89,7 +93,7 @@ def _carried(old: Condition, values: Mapping[Any, Real]) -> Condition | None:
     else:
         holds = HOLDS[old.operator](fmpq(sign(gap)))
     if not holds:
-        raise ConditionError("the formula's conditions do not hold at these values")
+        raise ConditionError(old)
     return None
 
 
@@ -99,14 +103,16 @@ def _sum(values: Mapping[Any, Real], body: tuple[Real], index: str, *ends: Real)
         map(str, (variables(body[0]) - {index}).union(*map(variables, inner.values())))
     )
     renamed = tree.fresh_name(index, taken)
-    lower, upper = ends
+    lower, upper = map(narrow, ends)
     if isinstance(gap := upper - lower, fmpq) and gap == -1 and is_integer(lower):
         return ZERO
     term = substitute(body[0], {**inner, index: variable(renamed)})
     if variables(term) - {renamed} or variables(lower) or variables(upper):
         return Term(OPEN_SUM, (term,), renamed, lower, upper)
     if not (isinstance(lower, fmpq) and isinstance(upper, fmpq) and lower.q == upper.q == 1):
-        raise DomainError("the limits of a sum must be integers")
+        raise not_whole(
+            upper if is_integer(lower) else lower, "the limits of a sum must be integers"
+        )
     if upper - lower >= limits.SUM_TERMS:
         raise LimitError(f"the sum has more than {limits.SUM_TERMS:,} terms")
     return Term(SERIES, _Body(term, renamed), int(lower), int(upper))

@@ -17,7 +17,7 @@ from flint import arb, fmpq
 from exactinduct.errors import ExactInductError
 from exactinduct.numeric.arithmetic.balls import Balls
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
-from exactinduct.numeric.functions.gammas import GAMMA_RATIO, OPEN_GAMMA_RATIO, gamma
+from exactinduct.numeric.functions.gammas import GAMMA, GAMMA_RATIO, OPEN_GAMMA_RATIO
 from exactinduct.numeric.graph import (
     ADD,
     DIVIDE,
@@ -195,5 +195,5 @@ def _single_gammas(term: Term) -> Real:
     count, *arguments = term.arguments
     ratio: Real = ONE
     for position, x in sorted(enumerate(arguments), key=lambda pair: len(variables(pair[1]))):
-        ratio = ratio * gamma(x) if position < count else ratio / gamma(x)
+        ratio = ratio * Term(GAMMA, x) if position < count else ratio / Term(GAMMA, x)
     return ratio

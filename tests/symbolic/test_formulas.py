@@ -106,6 +106,6 @@ def test_subs():
     tail = ei.evaluate("cdf(reference, R, 3, n, 50)")
     assert tail.subs(R=k).subs(k=30, n=7) == ei.reference.posterior(3, 7, 50).cdf(30)
     assert ei.evaluate("Product(x + k, (k, 1, n))").subs(x=k).subs(k=1, n=9) == 3628800
-    for values, problem in [({"r": 5, "n": 4}, "only where"), ({"m": 1}, "no variable m")]:
+    for values, problem in [({"r": 5, "n": 4}, "only where r <= n$"), ({"m": 1}, "no variable m")]:
         with pytest.raises(ei.InputError, match=problem):
             rule.subs(values)

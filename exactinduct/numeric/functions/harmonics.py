@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from exactinduct.numeric.arithmetic.floats import Floats
 
 _LONGEST_WRITTEN_OUT = 20
+# At high precision, digamma and zeta cost far more than gamma.
+_STEPS = 3000
 _HIGHEST_POLYNOMIAL = 2000
 
 
@@ -65,7 +67,7 @@ def _ball_harmonic(balls: Balls, n: Element, m: Element = ONE) -> Element:
         return _ball_digamma(balls, n + 1) + arb.const_euler()
     if is_pole(n + 1) or (n < -1 and not arb(m).contains_integer()):
         return _undefined_unless_polynomial(balls, m)
-    balls.steps += 200
+    balls.steps += _STEPS
     order = within_limit(arb(m), "the order of harmonic")
     start = within_limit(arb(n + 1), "the argument of harmonic")
     return order.zeta() - (acb(order).zeta(start).real if is_integer(m) else order.zeta(start))
@@ -115,7 +117,7 @@ def digamma(x: Real) -> Real:
 
 
 def _ball_digamma(balls: Arithmetic, x: Element) -> arb:
-    balls.steps += 200
+    balls.steps += _STEPS
     return arb(x).digamma()
 
 
