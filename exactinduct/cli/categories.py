@@ -5,11 +5,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from exactinduct.cli.layout import DEFAULT_ROUNDING, aligned, number_text, probability_text
+from exactinduct.cli.layout import DEFAULT_ROUNDING, number_text, probability_text
 from exactinduct.cli.options import add_rounding, is_file_name, rounding_of, whole_number
 from exactinduct.cli.status import DONE
 from exactinduct.errors import InputError
 from exactinduct.evaluation.evaluate import read_prior
+from exactinduct.language.layout import aligned, visible
 from exactinduct.models.categories.dirichlet import Categories
 from exactinduct.value import Value, describe
 
@@ -74,7 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"{arguments.level}, with both ends included.")
     if not isinstance(posterior.N, Value):
         print("At N = inf, totals are proportions.")
-    rows = [[record[key] or "n/a" for key in ("category", *_COLUMNS)] for record in records]
+    rows = [
+        [visible(record[key] or "n/a") for key in ("category", *_COLUMNS)] for record in records
+    ]
     print("\n" + aligned([["category", *_COLUMNS.values()], *rows]) + "\n")
     for key, value in events.items():
         print(f"{value.statement.partition('; ')[0]}: {texts[key]}")

@@ -1,12 +1,13 @@
-"""Answers laid out for a terminal."""
+"""What `infer`, `plan` and `categories` share: a test's options, and numbers for a terminal."""
 
-from collections.abc import Sequence
+import argparse
 from contextlib import suppress
 
 from flint import fmpq
 
 from exactinduct.errors import UndecidedError
 from exactinduct.inputs import to_real
+from exactinduct.models.binary.accuracy import Accuracy
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value
 
@@ -14,17 +15,19 @@ DEFAULT_ROUNDING = Rounding(6)
 _MOST_DIGITS = 40
 
 
-def aligned(rows: Sequence[Sequence[str]], labels: int = 1) -> str:
-    """Columns, of which the first `labels` are flush left and the rest flush right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell.ljust(width) if position < labels else cell.rjust(width)
-            for position, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    ]
-    return "\n".join(line.rstrip() for line in lines)
+def add_accuracy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sensitivity", default="1", help="chance that a conforming item tests so (default: 1)"
+    )
+    parser.add_argument(
+        "--specificity", default="1", help="chance that a failing item tests so (default: 1)"
+    )
+
+
+def accuracy_text(accuracy: Accuracy) -> str:
+    """In words, since each field calls a different outcome positive."""
+    passes, catches = (Value(100 * rate).decimal() for rate in accuracy)
+    return f"The test passes {passes}% of conforming items, and catches {catches}% of failing ones."
 
 
 def number_text(value: Value, rounding: Rounding | None) -> str:

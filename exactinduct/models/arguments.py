@@ -6,7 +6,7 @@ from flint import fmpq
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError
-from exactinduct.inputs import Number, to_real
+from exactinduct.inputs import Number, is_infinite, to_real
 from exactinduct.numeric.build import narrow, not_whole
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, too_large_argument
@@ -19,13 +19,6 @@ Bound = Real | None
 
 class NoFormulaError(InputError):
     """A query that is answered by search was given free variables."""
-
-
-def is_infinite(number: Number) -> bool:
-    if isinstance(number, str):
-        return number.strip() in ("inf", "oo", "∞")
-    is_sympy = getattr(number, "is_infinite", None) is True
-    return (is_sympy or isinstance(number, float)) and bool(number == inf)
 
 
 def read(number: Number) -> Real:

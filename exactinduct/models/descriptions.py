@@ -1,10 +1,11 @@
 """Parts of a result's statement. They stay data until it is printed."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from exactinduct.inputs import Number
-from exactinduct.models.arguments import is_infinite, read
+from exactinduct.inputs import Number, is_infinite
+from exactinduct.models.arguments import read
 from exactinduct.value import describe
 
 
@@ -43,3 +44,15 @@ class Event(NamedTuple):
         lower = "" if lo is None else f"{lo} <= "
         upper = "" if bound is None else f" {self.operator} {bound}"
         return f"{lower}{name}{upper}" if lower or upper else f"any {name}"
+
+
+def html_table(header: Sequence[str], *rows: Sequence[str], caption: str = "") -> str:
+    """For a notebook."""
+    from html import escape
+
+    lines = [
+        "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+        for tag, row in [("th", header), *(("td", row) for row in rows)]
+    ]
+    title = f"<caption>{escape(caption)}</caption>" if caption else ""
+    return f"<table>{title}{''.join(lines)}</table>"

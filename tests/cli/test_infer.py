@@ -46,3 +46,45 @@ def test_a_bound_out_of_reach_leaves_the_other_answers(cli):
     (row,) = result.json()["results"]
     assert (row["succession"], row["lower_bound"]) == ("0.5", None)
     assert "steps" in result.err
+
+
+def test_an_imperfect_test(cli):
+    words = ["-n", 30, "-r", 29, "-N", 150, "--sensitivity", "99%", "--specificity", "0.95"]
+    row = cli("infer", *words, "--json").json()["results"][0]
+    assert (row["prior"], row["law"], row["mean"]) == ("reference_law", "0.800353", "148.738")
+    assert "passes 99% of conforming items, and catches 95%" in cli("infer", *words).out
+
+
+def test_a_prior_with_nearly_all_its_mass_at_the_ends(cli):
+    result = cli("infer", "-n", 10, "-N", "inf", "--prior", "beta(1e-5,1e-5)", "--json")
+    assert result.json()["results"][0]["lower_bound"] == "0.999999"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stratum,N,n,r\na,200,50,49\nb,100,25,25\n",
+        "Audit\n\nLot;Population;Sample size;Errors\na;200;50;1\nb;100;25;0\nTotal;300;75;1\n",
+        "n,N,failures,prior\n50,200,1,\n25,100,0,laplace\n",
+    ],
+)
+def test_strata_from_a_table(cli, tmp_path, text):
+    (path := tmp_path / "strata.csv").write_text(text)
+    *strata, whole = cli("infer", "--strata", path, "--prior", "uniform", "--json").json()[
+        "results"
+    ]
+    assert (len(strata), whole["lower_bound"], whole["most_failing"]) == (2, "280", "20")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("N,n,positive\n9,3,1\n", "headed r (conforming) or failures"),
+        ("N,n,r\n9,3,1\n4,5,1\n", "line 3: n = 5 exceeds"),
+        ("N,n,r,failures\n9,3,1,1\n", "do not add up"),
+        ("name,N,n,r\na,9,3,1\na,9,3,1\n", "a name of its own"),
+    ],
+)
+def test_a_bad_table_of_strata(cli, tmp_path, text, cause):
+    (path := tmp_path / "strata.csv").write_text(text)
+    assert cause in cli("infer", "--strata", path).err

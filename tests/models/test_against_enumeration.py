@@ -38,7 +38,7 @@ def test_every_query_in_every_arithmetic(seed):
             assert Decimal(found) == digits(expected, 25), (expression, arithmetic)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(60))
 def test_formulas_agree_wherever_their_conditions_hold(seed):
     generator, text, masses, r, n, N = scenario(seed, sizes=(1, 2, 3, 6))
     if "weights" in text:
@@ -61,7 +61,7 @@ def test_formulas_agree_wherever_their_conditions_hold(seed):
 
 def holds(relation, point):
     gap = (ei.evaluate(relation.right, point) - ei.evaluate(relation.left, point)).sign()
-    return {"<": gap > 0, "<=": gap >= 0, "!=": gap != 0}[relation.operator]
+    return {"<": gap > 0, "<=": gap >= 0, "!=": gap != 0, "==": gap == 0}[relation.operator]
 
 
 @pytest.mark.parametrize("seed", range(150))

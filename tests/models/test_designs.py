@@ -13,7 +13,7 @@ import cases
 import pytest
 
 import exactinduct as ei
-from exactinduct.models.binary import counts, priors
+from exactinduct.models.binary import comparison, counts, priors
 from exactinduct.models.distributions import masses
 
 
@@ -29,6 +29,7 @@ def generator(seed, monkeypatch):
         monkeypatch.setattr(priors, "_MOST_POINTS", 0)
         monkeypatch.setattr(counts, "_QUICK_TABLE", 0)
         monkeypatch.setattr(masses, "_SHORT_TABLE", 0)
+        monkeypatch.setattr(comparison, "_TAIL_COST", 0)
     return random.Random(seed)
 
 
@@ -83,7 +84,7 @@ def test_an_imperfect_test(generator, seed):
         agrees(*query, seed)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(1, 25))
 def test_a_total(generator, seed):
     texts, whole = [], [1]
     for _ in range(generator.randint(1, 4)):

@@ -72,3 +72,48 @@ def test_huge_and_infinite_populations():
     assert ei.classical_sample_size("0.95", "0.05", 0, "inf") == 59  # 0.95**59 < 0.05 < 0.95**58
     n = int(ei.reference_law.sample_size("0.999", 0, 0, "inf"))
     assert ei.reference_law.law(n - 1, "inf") < "0.999" <= ei.reference_law.law(n, "inf")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_plan_for_an_imperfect_test(seed):
+    generator = random.Random(seed)
+    N, level = generator.choice([5, 9, 14]), Fraction(generator.choice([6, 8, 9]), 10)
+    text, masses = brute.random_prior(generator, N, seed % 2)
+    tolerated, acceptance = generator.randint(0, N // 2), Fraction(4, 5)
+    rates = generator.choice([(1, Fraction(4, 5)), (Fraction(9, 10), 1), (Fraction(9, 10),) * 2])
+
+    def cut_off(n):
+        return brute.quantile([brute.trials(c, n, 1 - rates[0]) for c in range(n + 1)], acceptance)
+
+    def risk(n):
+        reads = range(n - cut_off(n), n + 1)
+        return sum(brute.tested(r, n, N - tolerated - 1, N, *rates) for r in reads)
+
+    def bayesian(n):
+        joint = [p * brute.tested(n - cut_off(n), n, R, N, *rates) for R, p in enumerate(masses())]
+        return sum(joint) > 0 and sum(joint[N - tolerated :]) >= level * sum(joint)
+
+    options = {"sensitivity": rates[0], "specificity": rates[1], "acceptance": acceptance}
+    for planner, passes in [
+        (lambda *given, **more: ei.read_prior(text).plan(*given, **more), bayesian),
+        (ei.classical_plan, lambda n: risk(n) <= 1 - level),
+    ]:
+        try:
+            sizes = [n for n in range(N + 1) if passes(n)]
+        except brute.Undefined:
+            sizes = []
+        if not sizes:
+            with pytest.raises(ei.DomainError):
+                planner(level, N, tolerated=tolerated, **options)
+            continue
+        plan = planner(level, N, tolerated=tolerated, **options)
+        assert (plan.n, plan.failures, plan.risk) == (sizes[0], cut_off(plan.n), risk(plan.n))
+        assert set(range(plan.n, plan.passes_to + 1)) <= set(sizes)
+        assert not plan.relapse or not set(range(plan.relapse[0], plan.relapse[1] + 1)) & set(sizes)
+
+
+def test_foreseeing_sizes_skips_none_that_passes(monkeypatch):
+    plan = ei.uniform.plan("95%", 10**6, tolerated=10**5, rate="0.095")
+    monkeypatch.setattr("exactinduct.models.binary.planning._MANY_FAILURES", 10**9)
+    assert plan.failures > 500
+    assert repr(plan) == repr(ei.uniform.plan("95%", 10**6, tolerated=10**5, rate="0.095"))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain
@@ -28,6 +29,7 @@ class Approximation(NamedTuple):
         return f"{self.approximate}, for {self.true}  # {self.approximate.statement}"
 
 
+@broadcasts
 def stirling_prior(R: Number, N: Number) -> Approximation:
     """Equation (16), for the reference prior."""
     domain, true = Domain(), reference.pmf(R, N)
@@ -37,6 +39,7 @@ def stirling_prior(R: Number, N: Number) -> Approximation:
     return _beside("(16)", approximate, domain, true)
 
 
+@broadcasts
 def root_law(n: Number, N: Number) -> Approximation:
     """The last step of equation (18), sqrt(n/N), for the law under `reference`."""
     domain, true = Domain(), reference.law(n, N)
@@ -46,6 +49,7 @@ def root_law(n: Number, N: Number) -> Approximation:
     return _beside("(18)", sqrt(divide(n, N)), domain, true)
 
 
+@broadcasts
 def limit_law(n: Number, N: Number = "inf") -> Approximation:
     """Equation (23), which is (26), for the law under `reference_law`."""
     true = reference_law.law(n, N)
@@ -53,6 +57,7 @@ def limit_law(n: Number, N: Number = "inf") -> Approximation:
     return _beside("(23)", limit, Domain(), true)
 
 
+@broadcasts
 def stirling_law(n: Number, N: Number = "inf") -> Approximation:
     """Equation (24), for the law under `reference_law`."""
     domain, true = Domain(), reference_law.law(n, N)

@@ -7,7 +7,9 @@ from operator import mul
 
 from flint import fmpq
 
-from exactinduct.errors import DomainError, InputError, UndecidedError
+from exactinduct import limits
+from exactinduct.arrays import broadcasts
+from exactinduct.errors import DomainError, InputError, LimitError, UndecidedError
 from exactinduct.language.parser import parse
 from exactinduct.models.arguments import rationals
 from exactinduct.models.binary.measure import Band, Measure
@@ -17,7 +19,6 @@ from exactinduct.models.binary.spreads import Beta
 from exactinduct.models.distributions import tables
 from exactinduct.models.distributions.lines import (
     Line,
-    check_size,
     linear_ratio,
     listed,
     progression,
@@ -39,6 +40,7 @@ _SERIES = (
 )
 
 
+@broadcasts
 def exceeds(first: Posterior, second: Posterior) -> Value:
     """For independent posteriors, Pr(R/N of the first > R/N of the second).
 
@@ -63,7 +65,11 @@ def exceeds(first: Posterior, second: Posterior) -> Value:
         counts = [posterior.whole_masses("exceeds") for posterior in (first, second)]
         mass = _of_counts(*counts, *map(int, sizes))  # type: ignore[arg-type]
     else:
-        check_size(finite[0] * _TAIL_COST // 2, 0)
+        if finite[0] > limits.TAILS_SUMMED:
+            raise LimitError(
+                f"against a far larger population, the other has at most {limits.TAILS_SUMMED:,} "
+                "possible values; take both as inf"
+            )
         mass = _by_values(x, y, -1) if widths[0] == finite[0] else _by_values(y, x, 1)
     template = "Pr(the first proportion exceeds the second); independently, the first {}, "
     real = mass if mass == 0 else mass / (x.between() * y.between())

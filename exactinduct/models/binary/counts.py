@@ -1,6 +1,6 @@
 """The masses of R in a finite population. Their shape is found without visiting each R."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
 
@@ -70,7 +70,7 @@ class Counts(WholeMasses):
                 whole[R - start] = floor
         return start, whole
 
-    def guesses(self, q: fmpq) -> Iterable[int]:
+    def guesses(self, q: fmpq) -> list[int]:
         r, highest = whole_range(self.measure.population)
         places = self.measure.places()
         jumps = [int(at) - j for at in places for j in (0, 1) if len(places) <= _JUMPS_PROBED]

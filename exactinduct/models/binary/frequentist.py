@@ -5,17 +5,18 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from exactinduct.errors import DomainError
+from exactinduct import limits
+from exactinduct.arrays import broadcasts
+from exactinduct.errors import DomainError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain, rationals, read_level
 from exactinduct.models.binary import priors
 from exactinduct.models.binary.population import population_of
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
+from exactinduct.models.binary.reading import counts_in_sample
 from exactinduct.models.binary.sampling import hypergeom_cdf
-from exactinduct.models.binary.screening import counts_in_sample
 from exactinduct.models.descriptions import Named
-from exactinduct.models.distributions.lines import check_size
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real
 from exactinduct.numeric.search import least_reaching
@@ -24,6 +25,7 @@ from exactinduct.value import Value, describe
 _BOUND = "{} {} with Pr(at {} {} of a sample of {} conform) > 1 - {}, for {}"
 
 
+@broadcasts
 def classical_hi(level: Number, r: Number, n: Number, N: Number) -> Value:
     """The greatest R with Pr(at most r of n conform) > 1 - level: a one-sided confidence bound.
 
@@ -35,6 +37,7 @@ def classical_hi(level: Number, r: Number, n: Number, N: Number) -> Value:
     return _classical_bound(level, r, n, N, is_upper=True)
 
 
+@broadcasts
 def classical_lo(level: Number, r: Number, n: Number, N: Number) -> Value:
     """The least R with Pr(at least r of n conform) > 1 - level.
 
@@ -64,6 +67,7 @@ def _classical_bound(level: Number, r: Number, n: Number, N: Number, is_upper: b
     return Value(bound if is_upper else top - bound, statement)
 
 
+@broadcasts
 def coverage(prior: Prior, level: Number, R: Number, n: Number, N: Number) -> Value:
     """Given R, the probability that the equal-tailed interval from a sample of n holds it.
 
@@ -118,7 +122,8 @@ def _require_intervals(prior: Prior, counts: range, R: fmpq, n: int, N: Number) 
     is_unbroken = N == "inf" or (
         len(measure.bands) == 1 and not measure.points and measure.bands[0].spread.is_everywhere
     )
-    check_size(1 if is_unbroken else 100 * len(counts), 0)
+    if not is_unbroken and counts.stop - counts.start > limits.TAILS_SUMMED:
+        raise LimitError(f"where the prior rules out R, n is at most {limits.TAILS_SUMMED:,}")
     for r in {*counts[:2], counts[-1]} if is_unbroken else counts:
         try:
             Posterior(prior, r, n, N)

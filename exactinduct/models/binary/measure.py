@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from exactinduct.models.arguments import Bound, Domain, rationals
+from exactinduct.models.arguments import Bound, Domain, is_free, rationals
 from exactinduct.models.binary.population import Population, inside, intersect
 from exactinduct.models.binary.spreads import Spread, whole_range
 from exactinduct.models.distributions.lines import Line, balanced_sum, listed
@@ -187,6 +187,13 @@ class Measure(NamedTuple):
             if (is_whole and band.spread.is_everywhere) or self._reach(band):
                 return False
         return True
+
+    def keep_nonempty(self, domain: Domain) -> None:
+        """Record that a lone band which is cut short still reaches some R."""
+        if len(self.bands) == 1 and not self.points and self.bands[0][2:] != (None, None):
+            first, last = self.span(self.bands[0])
+            if is_free(last - first):
+                domain.assume(first, "<=", last)
 
     def _reach(self, band: Band) -> tuple[Real, ...]:
         """The first and last R at which a band has mass of its own, or () if visibly none."""

@@ -9,11 +9,13 @@ from math import isqrt, prod
 from flint import fmpq
 
 from exactinduct import limits
+from exactinduct.arrays import broadcasts
 from exactinduct.errors import InputError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain, rationals, read, read_level
 from exactinduct.models.binary.assurance import ClassicalTest, Test, whole_count
 from exactinduct.models.binary.laws import binomial_cdf
+from exactinduct.models.descriptions import html_table
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real
 from exactinduct.numeric.search import least_reaching
@@ -43,9 +45,15 @@ class Plan:
     passes_to: int
     risk: Value | None
 
+    def _shown(self) -> list[tuple[str, str]]:
+        pairs = vars(self).items()
+        return [(name, x.decimal(6) if isinstance(x, Value) else describe(x)) for name, x in pairs]
+
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={describe(value)}" for name, value in vars(self).items())
-        return f"Plan({fields})"
+        return f"Plan({', '.join(f'{name}={text}' for name, text in self._shown())})"
+
+    def _repr_html_(self) -> str:
+        return html_table(*zip(*self._shown(), strict=True))
 
 
 def make_plan(test: Test, failures: Number, rate: Number, acceptance: Number) -> Plan:
@@ -189,6 +197,7 @@ def _foreseen(known: list[tuple[int, int]], failures: int) -> int | None:
     return int(sum(terms, ZERO).floor())
 
 
+@broadcasts
 def classical_sample_size(level: Number, tolerated: Number, failures: Number, N: Number) -> Value:
     """The least n with Pr(at most `failures` fail) <= 1 - level when tolerated + 1 of N fail.
 

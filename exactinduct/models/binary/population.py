@@ -8,13 +8,12 @@ from math import inf
 
 from flint import fmpq
 
-from exactinduct.inputs import Number
+from exactinduct.inputs import Number, is_infinite
 from exactinduct.language.tree import fresh_name
 from exactinduct.models.arguments import (
     Bound,
     Domain,
     is_free,
-    is_infinite,
     rationals,
     read,
     whole_bounds,
@@ -24,6 +23,7 @@ from exactinduct.models.distributions.lines import Line, linear_ratio, powers, p
 from exactinduct.numeric.binders import open_sum
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import gamma_ratio, is_natural, is_zero, power
+from exactinduct.numeric.functions.steps import MAX, MIN
 from exactinduct.numeric.graph import ONE, ZERO, Real, Term, add_all, same, variable, variables
 from exactinduct.numeric.series.tails import split_tail
 from exactinduct.value import Value
@@ -255,7 +255,9 @@ def intersect(first: tuple[Bound, Bound], second: tuple[Bound, Bound]) -> tuple[
     def tighter(x: Bound, y: Bound, direction: int) -> Bound:
         if x is None or y is None:
             return y if x is None else x
-        return y + (x - y) * inside((x - y) * direction, ZERO, None)
+        if is_free(x - y):
+            return (MAX if direction > 0 else MIN)(x, y)
+        return x if sign(x - y) == direction else y
 
     return tighter(first[0], second[0], 1), tighter(first[1], second[1], -1)
 

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any, Protocol
 
 from flint import fmpq
 
-from exactinduct.errors import DomainError, ExactInductError
+from exactinduct.arrays import broadcasts
+from exactinduct.errors import DomainError
 from exactinduct.inputs import Number
-from exactinduct.language.latex import words_to_latex
 from exactinduct.models.arguments import Bound, Domain, is_free, rationals, read
 from exactinduct.models.binary.accuracy import Accuracy, read_accuracy
 from exactinduct.models.binary.counts import Counts
+from exactinduct.models.binary.display import displayed
 from exactinduct.models.binary.measure import Measure
 from exactinduct.models.binary.population import Population, population_of
 from exactinduct.models.binary.proportions import Proportions
-from exactinduct.models.binary.screening import Reading, screened
+from exactinduct.models.binary.reading import Reading
+from exactinduct.models.binary.screening import screened
 from exactinduct.models.descriptions import Event, Named
 from exactinduct.models.distributions.distribution import Distribution
-from exactinduct.numeric.graph import ONE, ZERO, Real, divide, same, variable
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.graph import ONE, ZERO, Real, divide, is_integer, same
 from exactinduct.value import Value, describe
-
-_MOST_POINTS_DISPLAYED = 4
 
 
 class Source(Protocol):
@@ -52,10 +52,6 @@ class Posterior(Distribution):
 
     `sensitivity` is the chance that a conforming item tests as conforming, and `specificity` that
     another does not. At N = inf, R stands for the proportion theta.
-
-    >>> from exactinduct import after, reference
-    >>> after(reference, 3, 40, 300, "0.9", "0.98").mean().fixed(4)
-    '20.1448'
     """
 
     __slots__ = ("_before", "_reading", "_sampled", "measure", "prior")
@@ -95,6 +91,7 @@ class Posterior(Distribution):
             test = f" with {accuracy}" if accuracy else ""
             sample = f"r = {describe(r)} of n = {describe(n)}"
             raise DomainError(f"the prior {prior} rules out {sample}{test}")
+        measure.keep_nonempty(domain)
         self._set(
             prior=prior,
             measure=measure,
@@ -126,6 +123,7 @@ class Posterior(Distribution):
     def _name(self) -> str:  # type: ignore[override]
         return self._sampled.name
 
+    @broadcasts
     def update(self, r: Number, n: Number) -> Posterior:
         """After the same test reads a further n of the items not yet seen, r as conforming."""
         r, n = Domain().sample(r, n, None)
@@ -136,6 +134,7 @@ class Posterior(Distribution):
         mass = self.measure.at(self._sampled.top) if self.prior.is_proper else ZERO
         return self._share(self._domain, mass, "Pr(the whole population conforms)")
 
+    @broadcasts
     def bayes_factor(self, lo: Number, hi: Number) -> Value:
         """The posterior odds of lo <= R <= hi over its prior odds."""
         domain = self._domain.copy()
@@ -157,6 +156,7 @@ class Posterior(Distribution):
         self._sampled.require_unseen(ONE, domain)
         return self._share(domain, self._with_draws(ONE, ONE), "Pr(the next unseen item conforms)")
 
+    @broadcasts
     def predict(self, s: Number, m: Number) -> Value:
         """The probability that exactly s of the next m conform."""
         domain = self._domain.copy()
@@ -209,8 +209,8 @@ class Posterior(Distribution):
 
     def _mass_at(self, x: Real, domain: Domain) -> Real:
         if self._sampled.is_finite and not is_free(x):
-            is_within = is_free(self._sampled.top) or x <= self._sampled.top  # type: ignore[operator]
-            if not (isinstance(x, fmpq) and x.q == 1 and x >= 0 and is_within):
+            room = self._sampled.top - x
+            if not (is_integer(x) and sign(x) >= 0 and (is_free(room) or sign(room) >= 0)):
                 return super()._mass_at(x, domain)
         x = self._sampled.position("R", x, domain)
         if not self._sampled.is_finite:
@@ -263,14 +263,20 @@ class Posterior(Distribution):
         return f"<posterior of {self._name} {self}>"
 
     def _repr_latex_(self) -> str:
-        heading = words_to_latex(f"{self._name} {self}")
-        if self._sampled.is_finite and len(self.measure.points) <= _MOST_POINTS_DISPLAYED:
-            with suppress(ExactInductError):
-                return rf"${heading}:\quad \Pr(R) = {self.pmf(variable('R')).latex()}$"
-        return f"${heading}$"
+        return displayed(f"{self._name} {self}", lambda: self.measure, self._masses.total)
 
 
-after = Posterior
+@broadcasts
+def after(
+    prior: Source, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
+) -> Posterior:
+    """The posterior of R, given that r of a sample of n test as conforming.
+
+    >>> from exactinduct import reference
+    >>> after(reference, 3, 40, 300, "0.9", "0.98").mean().fixed(4)
+    '20.1448'
+    """
+    return Posterior(prior, r, n, N, sensitivity, specificity)
 
 
 class Theta(Distribution):

@@ -10,12 +10,13 @@ from typing import Any, Self
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.errors import ExactInductError, LimitError
-from exactinduct.inputs import Number
-from exactinduct.language.latex import words_to_latex
-from exactinduct.models.arguments import Domain, is_infinite, read
+from exactinduct.arrays import broadcasts
+from exactinduct.errors import LimitError
+from exactinduct.inputs import Number, is_infinite
+from exactinduct.models.arguments import Domain, read
 from exactinduct.models.binary.accuracy import Outcome, read_accuracy
 from exactinduct.models.binary.assurance import BayesianTest
+from exactinduct.models.binary.display import displayed
 from exactinduct.models.binary.measure import Measure
 from exactinduct.models.binary.planning import ACCEPTANCE, Plan, make_plan
 from exactinduct.models.binary.population import Population, population_of
@@ -24,7 +25,7 @@ from exactinduct.models.binary.screening import screened
 from exactinduct.models.descriptions import Named
 from exactinduct.models.frozen import Frozen
 from exactinduct.numeric.binders import variables_within
-from exactinduct.numeric.graph import Term, variable
+from exactinduct.numeric.graph import ONE, Term, variable
 from exactinduct.value import Value, listed
 
 
@@ -80,10 +81,12 @@ class Prior(Frozen, ABC):
         copy._set(_name=name)
         return copy
 
+    @broadcasts
     def over(self, N: Number) -> Posterior:
         """The distribution of R before any sample."""
         return Posterior(self, 0, 0, N)
 
+    @broadcasts
     def posterior(
         self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
     ) -> Posterior:
@@ -95,6 +98,7 @@ class Prior(Frozen, ABC):
         """
         return Posterior(self, r, n, N, sensitivity, specificity)
 
+    @broadcasts
     def pmf(self, R: Number, N: Number) -> Value:
         """The prior probability of R."""
         domain = Domain()
@@ -104,6 +108,7 @@ class Prior(Frozen, ABC):
         fields = Named("R", R), Named("N", population.size), self
         return domain.value(mass, ("Pr({}) for {}, under the prior {}", *fields))
 
+    @broadcasts
     def predictive(
         self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
     ) -> Value:
@@ -118,21 +123,24 @@ class Prior(Frozen, ABC):
         fields = r, n, Outcome(accuracy), Named("N", population.size), self
         return domain.value(measure.split(None, None)[0], (template, *fields))
 
+    @broadcasts
     def succession(
         self, r: Number, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
     ) -> Value:
         """The probability that the next item conforms: equation (4)."""
         return Posterior(self, r, n, N, sensitivity, specificity).succession()
 
+    @broadcasts
     def law(self, n: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1) -> Value:
         """The probability that all N conform, given that all n sampled test so: equation (6).
 
         >>> from exactinduct import reference_law
         >>> [reference_law.law(55, 150, specificity=x).fixed(3) for x in (1, "0.8")]
-        ['0.970', '0.964']
+        ['0.970', '0.961']
         """
         return Posterior(self, n, n, N, sensitivity, specificity).law()
 
+    @broadcasts
     def sample_size(self, level: Number, tolerated: Number, failures: Number, N: Number) -> Value:
         """The least n with Pr(N - R <= tolerated) >= level, once `failures` of the n fail."""
         return BayesianTest(self, level, tolerated, N).sample_size(failures)
@@ -175,9 +183,6 @@ class Prior(Frozen, ABC):
         name = type(self).__name__
         return self._name or (f"{name}({listed(self.arguments)})" if self.arguments else name)
 
-    def _repr_latex_(self) -> Any:
-        heading = words_to_latex(str(self))
-        try:
-            return rf"${heading}:\quad \Pr(R) = {self.pmf(variable('R'), variable('N')).latex()}$"
-        except ExactInductError:
-            return f"${heading}$"
+    def _repr_latex_(self) -> str:
+        population = population_of(variable("N"))
+        return displayed(str(self), lambda: proper_measure(self, population, Domain()), ONE)

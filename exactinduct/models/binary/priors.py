@@ -9,14 +9,13 @@ from flint import fmpq
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError, LimitError
-from exactinduct.inputs import Number
-from exactinduct.models.arguments import Domain, is_free, is_infinite, rationals, read
+from exactinduct.inputs import Number, is_infinite
+from exactinduct.models.arguments import Domain, is_free, rationals, read
 from exactinduct.models.binary.measure import Band, Measure, key_of, mix
 from exactinduct.models.binary.population import Population, intersect
 from exactinduct.models.binary.posterior import proper_measure
 from exactinduct.models.binary.prior import Prior
-from exactinduct.models.binary.spreads import Beta, Listed
-from exactinduct.models.distributions.lines import Line, listed
+from exactinduct.models.binary.spreads import Beta, Listed, Weights
 from exactinduct.models.labels import by_label, without_total
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, add_all, divide
 from exactinduct.value import describe
@@ -164,8 +163,8 @@ class mixture(Prior):
 class weights(Prior):
     """Explicit weights for R = 0, 1, ..., N, in proportion: in order, or as a mapping from R."""
 
-    __slots__ = ("_line", "_sum")
-    _line: Line
+    __slots__ = ("_sum", "_weights")
+    _weights: Weights
     _sum: Real
 
     def __init__(self, *values: Any) -> None:
@@ -180,8 +179,9 @@ class weights(Prior):
         if len(values) > limits.PRIOR_WEIGHTS:
             raise LimitError(f"a prior has at most {limits.PRIOR_WEIGHTS:,} explicit weights")
         self._hold(*map(read, values))
-        self._set(_line=listed(self.arguments).shared(), _sum=add_all(self.arguments))
+        self._set(_sum=add_all(self.arguments))
         self._check(Domain())
+        self._set(_weights=Weights(self.arguments))
 
     def _check(self, domain: Domain) -> None:
         for weight in self.arguments:
@@ -194,7 +194,7 @@ class weights(Prior):
         if not population.is_finite or size != population.top:
             raise DomainError(f"{size + 1} weights are for R = 0..{size}, so N must be {size}")
         if size >= _MOST_POINTS and isinstance(self._sum, fmpq) and not self.free_variables:
-            spread = Listed(self.arguments, self._line, population)
+            spread = Listed(self._weights, population)
             return Measure(population, (Band(1 / self._sum, spread),), {})
         self._check(domain)
         masses = [(fmpq(R), w / self._sum) for R, w in enumerate(self.arguments) if w != 0]

@@ -2,13 +2,14 @@
 
 from flint import fmpq
 
+from exactinduct.arrays import broadcasts
 from exactinduct.inputs import Number
 from exactinduct.language.tree import fresh_name
 from exactinduct.models.arguments import Domain, is_free, rationals
 from exactinduct.models.binary import laws
 from exactinduct.models.binary.accuracy import Accuracy, Outcome, read_accuracy
 from exactinduct.models.binary.population import Population, population_of
-from exactinduct.models.binary.screening import (
+from exactinduct.models.binary.reading import (
     Reading,
     counts_in_sample,
     overlap,
@@ -23,6 +24,7 @@ from exactinduct.value import Value
 _GIVEN = " {} of a sample of {} {}), given {} of {}"
 
 
+@broadcasts
 def hypergeom(
     r: Number, n: Number, R: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
 ) -> Value:
@@ -47,6 +49,7 @@ def hypergeom(
     return domain.value(mass, ("Pr(exactly" + _GIVEN, *_fields(r, n, R, population, accuracy)))
 
 
+@broadcasts
 def hypergeom_cdf(
     r: Number, n: Number, R: Number, N: Number, sensitivity: Number = 1, specificity: Number = 1
 ) -> Value:

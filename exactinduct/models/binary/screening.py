@@ -6,95 +6,24 @@ follows n and not N.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from math import isqrt
+from operator import mul
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from exactinduct.models.arguments import Bound, NoFormulaError, is_free, rationals
-from exactinduct.models.binary import laws
-from exactinduct.models.binary.accuracy import Accuracy
+from exactinduct.models.arguments import Bound, NoFormulaError, is_free
 from exactinduct.models.binary.measure import Band, Measure, Point
 from exactinduct.models.binary.population import Finite, Population, complement
-from exactinduct.models.binary.spreads import Beta, Spread, whole_range
-from exactinduct.models.distributions.lines import Line, linear_ratio, listed, progression
+from exactinduct.models.binary.reading import Reading, overlap, part
+from exactinduct.models.binary.spreads import Beta, Spread
+from exactinduct.models.distributions.lines import Line
 from exactinduct.models.distributions.tables import ball_of
+from exactinduct.numeric.arithmetic.balls import Balls
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.functions import binomial
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, times
-
-
-class Reading(NamedTuple):
-    """r of n items tested as conforming. `chances` has its probability for each of `ks`."""
-
-    accuracy: Accuracy
-    r: int
-    n: int
-    ks: range
-    chances: Line
-    # For a moment of k, the chances are multiplied by this power of it.
-    degree: int = 0
-
-    @classmethod
-    def of(cls, accuracy: Accuracy, r: int, n: int, within: range | None = None) -> Reading:
-        ks = accuracy.true_counts(r, n)
-        ks = ks if within is None else overlap(ks, within)
-        return cls(accuracy, r, n, ks, accuracy.readings(r, n, ks).shared() if ks else listed([]))
-
-    def times_count(self) -> Reading:
-        counts = listed([fmpq(k) for k in self.ks])
-        return self._replace(chances=(self.chances * counts).shared(), degree=self.degree + 1)
-
-    def likely_count(self) -> int:
-        """The estimate of Rogan and Gladen (1978), kept to what is possible."""
-        gain, stray = self.accuracy.gain, self.n * (1 - self.accuracy.specificity)
-        count = int(((self.r - stray) / gain).floor()) if gain else self.n // 2
-        return min(max(count, self.ks[0]), self.ks[-1])
-
-    def likelihood(self, population: Population, R: Real) -> Real:
-        """Of the reading, for a sample from the items not yet seen."""
-        if not population.is_finite:
-            return laws.bernoulli_trials(fmpq(self.r), fmpq(self.n), self.accuracy.apparent(R))
-        good, size = rationals("an imperfect test", R - population.r, population.top - population.n)
-        ks = overlap(self.ks, counts_in_sample(self.n, int(good), int(size)))
-        if not ks:
-            return ZERO
-        return (part(self.chances, self.ks, ks) * sample_line(self.n, good, size, ks)).total()
-
-    def likelihoods(self, population: Population, first: int, last: int) -> Line:
-        """For each R from `first` to `last`, as one convolution over a binomial coefficient."""
-        r, highest = whole_range(population)
-        size, start, stop = highest - r, first - r, last - r + 1
-        rest = range(max(start - self.ks[-1], 0), min(stop - self.ks[0], size - self.n + 1))
-        ways = (self.chances * _binomials(self.n, self.ks)).convolved(
-            _binomials(size - self.n, rest)
-        )
-        inverse = linear_ratio([(1, 1)], [(-1, size)])
-        over = progression(1 / binomial(fmpq(size), fmpq(start)), inverse, range(start, stop))
-        return ways.window(start - self.ks[0] - rest[0], stop - start) * over
-
-
-def overlap(first: range, second: range) -> range:
-    return range(max(first.start, second.start), min(first.stop, second.stop))
-
-
-def part(line: Line, ks: range, wanted: range) -> Line:
-    """Of a line with an entry for each of `ks`."""
-    return line.window(wanted.start - ks.start, len(wanted))
-
-
-def counts_in_sample(n: int, R: int, N: int) -> range:
-    return range(max(0, n - N + R), min(n, R) + 1)
-
-
-def sample_line(n: int, R: fmpq, N: fmpq, ks: range) -> Line:
-    """The hypergeometric probabilities of `ks`, which are possible."""
-    ratio = linear_ratio([(-1, R), (-1, n)], [(1, 1), (1, N - R - n + 1)])
-    return progression(laws.hypergeometric(fmpq(ks.start), fmpq(n), R, N), ratio, ks)
-
-
-def _binomials(size: int, ks: range) -> Line:
-    ratio = linear_ratio([(-1, size)], [(1, 1)])
-    return progression(binomial(fmpq(size), fmpq(ks.start)), ratio, ks)
 
 
 def screened(measure: Measure, reading: Reading) -> Measure:
@@ -212,11 +141,40 @@ class ScreenedBeta(Screened):
         is_even = a == b and 2 * r == n and accuracy.sensitivity == accuracy.specificity
         if is_even and share == HALF and not self.reading.degree:
             return HALF, ZERO
-        is_low = ball_of(share, 8).mid() < (a + self.reading.likely_count()) / (a + b + n)
+        centre = ball_of(share, 8 + n.bit_length()).mid().fmpq()
+        is_low = centre < (a + self.reading.likely_count()) / (a + b + n)
         k, ends = (ks[-1], (None, x)) if is_low else (ks[0], (x + step, None))
         tail = population.after(fmpq(k), fmpq(n)).mass_between(*self.mixture.member(k), *ends)
-        moving, steps = population.tail_steps(a, b, n, x, ks[:-1])
-        mass = times(total, tail)
+        steps = partial(population.tail_steps, a, b, n, x)
+        weights = below if is_low else above
+        (moving, line), mass = steps(ks[:-1]), times(total, tail)
         if moving:
-            mass += (steps * part(below if is_low else above, ks, moving)).total()
+            whole = line * part(weights, ks, moving)
+            mass += whole.total(
+                partial(_central, steps, moving, whole, self.mixture, weights, centre)
+            )
         return (ZERO, mass) if is_low else (ONE, -mass)
+
+
+def _central(
+    steps: Callable[[range], tuple[range, Line]],
+    moving: range,
+    whole: Line,
+    mixture: Mixture,
+    weights: Line,
+    share: fmpq,
+    bits: int,
+) -> arb:
+    """The sum of `whole`. Its steps are log-concave, so those far from their peak are bounded."""
+    balls, peak = Balls(bits), int(share * mixture.n)
+    reach = isqrt(int(2 * bits * peak * (1 - share))) + bits // 4
+    near, line = steps(overlap(moving, range(peak - reach, peak + reach)))
+    if near and near != moving:
+        values = line.values(balls)
+        edges = [values[i] for i in (0, -1) if near[i] != moving[i]]
+        if peak in near and all(edge < values[peak - near.start] for edge in edges):
+            found = sum(map(mul, values, part(weights, mixture.ks, near).values(balls)), arb(0))
+            rest = sum(edges) * len(moving) * sum(weights.values(balls)[i] for i in (0, -1))
+            if rest * arb((1, bits - 8)) < found:
+                return found + arb(0, rest.upper())
+    return sum(whole.values(balls), arb(0))

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from math import isqrt
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactinduct.models.arguments import Bound, rationals
 from exactinduct.models.binary import laws
 from exactinduct.models.binary.population import Population
 from exactinduct.models.distributions import tables
-from exactinduct.models.distributions.lines import Line, check_size, linear_ratio, progression
+from exactinduct.models.distributions.lines import (
+    Line,
+    check_size,
+    linear_ratio,
+    listed,
+    progression,
+)
+from exactinduct.numeric.arithmetic.balls import Balls
+from exactinduct.numeric.functions import binomial, factorial
 from exactinduct.numeric.graph import ONE, ZERO, Real, times
 from exactinduct.numeric.series.term_ratios import TermRatio
 
@@ -102,27 +111,49 @@ class Beta(Spread):
         return tables.outward(floor, peak, self.ratio(population), first, last)
 
 
-class Listed(Spread):
-    """A rational weight for each R from 0 to N, times the likelihood of the sample so far."""
+class Weights:
+    """A rational weight for each R from 0 to N, with the lines that every sample shares."""
 
-    __slots__ = ("_masses", "_weights", "weights")
+    __slots__ = ("inverse_factorials", "line", "over_binomials", "values")
+
+    def __init__(self, values: tuple[fmpq, ...]) -> None:
+        self.values, self.line, every = values, listed(values).shared(), range(len(values))
+        inverses = progression(ONE, linear_ratio([(1, 1)], [(-1, every[-1])]), every)
+        self.over_binomials = (self.line * inverses).shared()
+        self.inverse_factorials = progression(ONE, linear_ratio([], [(1, 1)]), every).shared()
+
+
+class Listed(Spread):
+    """Weights, times the likelihood of the sample so far."""
+
+    __slots__ = ("_masses", "_quick", "weights")
     is_everywhere = False
 
-    def __init__(self, weights: tuple[fmpq, ...], line: Line, population: Population) -> None:
-        """`line` holds the weights too."""
-        self.weights, self._weights = weights, line
+    def __init__(self, weights: Weights, population: Population) -> None:
         first, last = whole_range(population)
         r, n, N = rationals("a long list of weights", population.r, population.n, population.top)
-        ratio = linear_ratio([(1, 1), (-1, last)], [(1, 1 - r), (-1, N)])
+        ratio, count = linear_ratio([(1, 1), (-1, last)], [(1, 1 - r), (-1, N)]), last - first + 1
         likelihoods = progression(laws.hypergeometric(r, n, r, N), ratio, range(first, last + 1))
-        self._masses = (line.window(first, last - first + 1) * likelihoods).shared() if n else line
+        self.weights, self._masses = weights, weights.line.window(first, count) * likelihoods
+        # The likelihood is C(n, r) C(N - n, R - r)/C(N, R), whose factorials suit balls only.
+        inverses = weights.inverse_factorials.window(0, count)
+        quick = weights.over_binomials.window(first, count) * inverses * inverses.reversed()
+        self._quick = quick.shared(), binomial(n, r) * factorial(N - n)
+
+    def between(self, population: Population, lo: Bound, hi: Bound) -> Real:
+        first, last = whole_range(population, lo, hi)
+        if first > last:
+            return ZERO
+        (quick, scale), start = self._quick, first - whole_range(population)[0]
+        in_balls = scale * quick.window(start, last - first + 1).total()
+        return self.line(population, first, last, ONE).total(partial(_in_balls, in_balls))
 
     def at(self, population: Population, R: Real, is_possible: bool = False) -> Real:
         first, last = whole_range(population, R, R)
         if first > last:
             return ZERO
         likelihood = laws.hypergeometric(population.r, population.n, R, population.top)
-        return times(self.weights[first], likelihood)
+        return times(self.weights.values[first], likelihood)
 
     def line(self, population: Population, first: int, last: int, factor: Real) -> Line:
         start = first - whole_range(population)[0]
@@ -132,10 +163,14 @@ class Listed(Spread):
         return laws.hypergeometric(r, n, population.r + r, population.n + n)
 
     def after(self, population: Population, r: Real, n: Real) -> Listed:
-        return Listed(self.weights, self._weights, population.after(r, n))
+        return Listed(self.weights, population.after(r, n))
 
     def is_zero_at(self, R: Real) -> bool:
-        return not self.weights[int(*rationals("a long list of weights", R))]
+        return not self.weights.values[int(*rationals("a long list of weights", R))]
+
+
+def _in_balls(real: Real, bits: int) -> arb:
+    return arb(Balls(bits).value(real))
 
 
 def whole_range(population: Population, lo: Bound = None, hi: Bound = None) -> tuple[int, int]:

@@ -10,13 +10,13 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.inputs import Number
-from exactinduct.language.latex import words_to_latex
 from exactinduct.language.vocabulary import suggestion
 from exactinduct.models.arguments import Domain, rationals, read
 from exactinduct.models.binary import priors
 from exactinduct.models.binary.laws import dirichlet_multinomial
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
+from exactinduct.models.descriptions import html_table
 from exactinduct.models.frozen import Frozen
 from exactinduct.models.labels import by_label, without_total
 from exactinduct.numeric.binders import variables_within
@@ -26,6 +26,7 @@ from exactinduct.value import Value, describe, listed
 
 # Counts by name, or in order, which names the categories 1, 2, ..., K.
 Counts = Mapping[Any, Number] | Iterable[Number]
+_MOST_SHOWN = 20
 
 
 class dirichlet(Frozen):
@@ -194,8 +195,15 @@ class Categories(Frozen):
     def __repr__(self) -> str:
         return f"<posterior of the totals {self}>"
 
-    def _repr_latex_(self) -> str:
-        return f"${words_to_latex(f'totals {self}')}$"
+    def _repr_html_(self) -> str:
+        shown = [(name, self.marginal(name)) for name in self.names[:_MOST_SHOWN]]
+        rows = [(str(name), str(total.r), _short(total.mean())) for name, total in shown]
+        rows += [("...", "", "")] * (len(self.names) > _MOST_SHOWN)
+        return html_table(("category", "count", "mean total"), *rows, caption=f"totals {self}")
+
+
+def _short(value: Value) -> str:
+    return str(value) if value.variables else value.decimal(6)
 
 
 class _FrozenCounts(dict[Hashable, Value]):

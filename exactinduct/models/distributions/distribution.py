@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from exactinduct import limits
+from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.language.latex import words_to_latex
@@ -50,7 +51,7 @@ class Distribution(Frozen, ABC):
     >>> from exactinduct import after, total, uniform
     >>> failures = total(after(uniform, 1, 50, 200), after(uniform, 0, 25, 100))
     >>> int(failures.quantile("0.95")), failures.cdf(20).fixed(4)
-    (20, '0.9513')
+    (20, '0.9546')
     """
 
     __slots__ = ("_domain", "_masses")
@@ -78,19 +79,23 @@ class Distribution(Frozen, ABC):
     def _normalised(self, mass: Real) -> Real:
         return mass if mass == 0 else divide(mass, self._masses.total)
 
+    @broadcasts
     def pmf(self, x: Number) -> Value:
         """The probability of exactly x, which is 0 outside the support."""
         domain, x = self._domain.copy(), read(x)
         return self._share(domain, self._mass_at(x, domain), "Pr({})", Event(self._name, "=", x))
 
+    @broadcasts
     def cdf(self, x: Number) -> Value:
         """The probability of at most x."""
         return self.probability(None, x)
 
+    @broadcasts
     def sf(self, x: Number) -> Value:
         """The probability of more than x."""
         return Value(1 - self.cdf(x).real_term, ("Pr({}); {}", Event(self._name, ">", x), self))
 
+    @broadcasts
     def probability(self, lo: Number, hi: Number) -> Value:
         """The probability of lo to hi, both included. An end that is None is open."""
         domain = self._domain.copy()
@@ -109,12 +114,14 @@ class Distribution(Frozen, ABC):
         root = sqrt(self.variance().real_term)
         return Value(root, ("standard deviation of {}; {}", self._name, self))
 
+    @broadcasts
     def quantile(self, q: Number) -> Value:
         """The least value whose cdf is at least q."""
         (q,) = rationals("a quantile", Domain().share("q", read(q)))
         statement = "least x with Pr({} <= x) >= {}; {}", self._name, q, self
         return self._domain.value(self._outer(self._quantile(q)), statement)
 
+    @broadcasts
     def isf(self, q: Number) -> Value:
         """The least value that is exceeded with probability at most q."""
         return self.quantile(1 - Domain().share("q", read(q)))
@@ -131,6 +138,7 @@ class Distribution(Frozen, ABC):
         """The least and the greatest possible value. With no greatest, `hi` is `math.inf`."""
         return self._interval(self._masses.support(), "support", ONE)
 
+    @broadcasts
     def interval(self, level: Number) -> Interval:
         """The equal-tailed credible interval: the quantiles at (1 - level)/2 and (1 + level)/2."""
         level = read_level(level)
@@ -139,6 +147,7 @@ class Distribution(Frozen, ABC):
         ends = [self._masses.quantile((1 + side * level) / 2) for side in (-1, 1)]
         return self._interval(ends, "equal-tailed interval", level)
 
+    @broadcasts
     def shortest_interval(self, level: Number) -> Interval:
         """The narrowest interval that reaches the level; of those, the most probable and lowest."""
         level = read_level(level)
@@ -157,7 +166,7 @@ class Distribution(Frozen, ABC):
                 "digits; ask for single values with pmf"
             )
         masses = self.whole_masses("a whole distribution").exact_line(first, last)
-        return {x: Rational(mass.p, mass.q) for x, mass in enumerate(masses, first)}
+        return {x: Rational.from_coprime(mass.p, mass.q) for x, mass in enumerate(masses, first)}
 
     def _listed_range(self) -> tuple[int, int]:
         first, last = self.whole_masses("a whole distribution").ends()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice, repeat
+from operator import mul, truediv
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,7 +19,7 @@ from exactinduct.numeric.operation import Element, Operation
 from exactinduct.numeric.series.term_ratios import TermRatio
 
 # What an exact entry is charged, so that only a short line is tried exactly before balls.
-_BITS_CHARGED = 16
+_BITS_CHARGED = 64
 # Up to this precision, balls cost about the same.
 _CHEAP_BITS = 128
 _ENTRIES_BETWEEN_CHECKS = 256
@@ -76,10 +77,7 @@ class Line:
         return self if is_whole else Line(count, _window, self, start, count)
 
     def reversed(self) -> Line:
-        return Line(self.count, _picked, self, range(self.count)[::-1])
-
-    def picked(self, positions: Sequence[int]) -> Line:
-        return Line(len(positions), _picked, self, positions)
+        return Line(self.count, _reversed, self)
 
     def running(self) -> Line:
         """The sum of the entries up to and including each."""
@@ -145,16 +143,26 @@ def _within_memory(entries: Iterable[fmpq], count: int) -> list[fmpq]:
     return found
 
 
+def _times(arithmetic: Any) -> Any:
+    """Balls are spared a call for each entry."""
+    return mul if isinstance(arithmetic, Balls) else arithmetic.multiply
+
+
 def _evaluated(arithmetic: Any, entries: Sequence[Real]) -> Iterable[Element]:
-    return map(arithmetic.value, entries)
+    values = map(arithmetic.value, entries)
+    return map(arb, values) if isinstance(arithmetic, Balls) else values
 
 
 def _progression(arithmetic: Any, first: Real, ratio: TermRatio, ks: range) -> Iterable[Element]:
     if not ks:
         return []
     start = arithmetic.multiply(arithmetic.value(first), arithmetic.quotient(1, 1))
-    steps = map(arithmetic.quotient, *ratio.along(ks[:-1]))
-    return accumulate(steps, arithmetic.multiply, initial=start)
+    tops, bottoms = ratio.along(ks[:-1])
+    if isinstance(arithmetic, Balls):
+        steps = map(truediv, map(arb, tops), bottoms)
+    else:
+        steps = map(arithmetic.quotient, tops, bottoms)
+    return accumulate(steps, _times(arithmetic), initial=start)
 
 
 def _powers(arithmetic: Any, base: Real, count: int) -> Iterable[Element]:
@@ -164,7 +172,7 @@ def _powers(arithmetic: Any, base: Real, count: int) -> Iterable[Element]:
 
 
 def _products(arithmetic: Any, left: list[Element], right: list[Element]) -> Iterable[Element]:
-    return map(arithmetic.multiply, left, right)
+    return map(_times(arithmetic), left, right)
 
 
 def _sums(arithmetic: Any, left: list[Element], right: list[Element]) -> Iterable[Element]:
@@ -180,8 +188,8 @@ def _window(arithmetic: Any, entries: list[Element], start: int, count: int) -> 
     return kept + [ZERO] * (count - len(kept))
 
 
-def _picked(arithmetic: Any, entries: list[Element], positions: Sequence[int]) -> Iterable[Element]:
-    return map(entries.__getitem__, positions)
+def _reversed(arithmetic: Any, entries: list[Element]) -> list[Element]:
+    return entries[::-1]
 
 
 def _running(arithmetic: Any, entries: list[Element]) -> Iterable[Element]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from itertools import accumulate
 from math import inf
 
@@ -25,6 +24,7 @@ from exactinduct.numeric.search import least_reaching
 _SHORT_TABLE = 1000
 # Up to this many close rivals are told apart in pairs, and more by an exact table.
 _FEW_RIVALS = 12
+_WIDE_RANGE = 10**6
 
 
 class Masses(ABC):
@@ -80,9 +80,9 @@ class WholeMasses(Masses):
         """The longest runs up to `last`, or on through the last peak, if a formula gives them."""
         return None
 
-    def guesses(self, q: fmpq) -> Iterable[int]:
+    def guesses(self, q: fmpq) -> list[int]:
         """Values near a quantile."""
-        return ()
+        return []
 
     def near(self, q: fmpq) -> int:
         return max(self.guesses(q), default=None) or self.whole_quantile(q)
@@ -117,14 +117,15 @@ class WholeMasses(Masses):
 
     def whole_quantile(self, q: fmpq) -> int:
         first, last = self.ends()
-        width = max(abs(first), 16)
-        while not isinstance(last, int):
+        guesses, width = self.guesses(q), max(abs(first), 16)
+        # Far values may cost more than near ones, so with no guess the range is first narrowed.
+        while not guesses and last > first + max(width, _WIDE_RANGE):
             if width.bit_length() > limits.SEARCH_DIGITS * 10 // 3:
                 raise LimitError(f"the quantile is past the limit of 10**{limits.SEARCH_DIGITS}")
             if sign(self.cdf(fmpq(first + width)) - q) >= 0:
                 last = first + width
-            width *= max(4, width >> 10)
-        return least_reaching(lambda x: self.cdf(fmpq(x)), q, first, last - 1, self.guesses(q))
+            width *= max(4, width >> 20)
+        return least_reaching(lambda x: self.cdf(fmpq(x)), q, first, int(last) - 1, guesses)
 
     def mode(self) -> Real:
         """The least value of greatest mass."""

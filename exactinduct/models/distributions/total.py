@@ -36,7 +36,9 @@ class total(Distribution):
     _name = "total"
     parts: tuple[Distribution, ...]
 
-    def __init__(self, *parts: Distribution) -> None:
+    def __init__(self, *parts: Any) -> None:
+        if len(parts) == 1 and isinstance(parts[0], list | tuple):
+            parts = tuple(parts[0])
         if not parts or not all(isinstance(part, Distribution) for part in parts):
             raise InputError("total takes distributions, such as after(reference, r, n, N)")
         parts = tuple(x for part in parts for x in (part.parts if type(part) is total else [part]))

@@ -8,13 +8,14 @@ from itertools import pairwise
 from math import inf, prod
 from typing import Any
 
-from flint import arb, fmpq, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, LimitError, brief, located
+from exactinduct.inputs import is_infinite
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
-from exactinduct.models.arguments import Bound, Domain, NoFormulaError, is_infinite, rationals
+from exactinduct.models.arguments import Bound, Domain, NoFormulaError, rationals
 from exactinduct.models.descriptions import Named
 from exactinduct.models.distributions import shape
 from exactinduct.models.distributions.distribution import Distribution
@@ -27,11 +28,12 @@ from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import ONE, ZERO, Real, Term, variable
 from exactinduct.numeric.operation import Element
 from exactinduct.numeric.program import Program
-from exactinduct.numeric.series.term_ratios import term_ratio
+from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 from exactinduct.value import Value
 
-# A longer stretch of a convergent series is the difference of two of its tails.
-_LONGEST_DIRECT_SUM = 3000
+# A long stretch of a convergent series is the difference of two of its tails. They are quick only
+# well past the weight's own parameters.
+_LONG_STRETCH, _WELL_PAST = 3000, 100
 
 
 class Weighted(Distribution):
@@ -100,6 +102,9 @@ class Weight:
         far = self.last if isinstance(self.last, int) else 10**limits.ARGUMENT_DIGITS
         if self.program and self.program.applies_throughout(self.first, far):
             self.ratio = term_ratio(self.program.real)
+        self.is_flat = node.index not in tree.free_variables(node.body)
+        if self.is_flat:
+            self.ratio = TermRatio(ONE, [])
 
     def __call__(self, x: Real) -> Real:
         return self.translator({**self.bindings, self.node.index: x}).number(self.node.body)
@@ -120,6 +125,9 @@ class Weight:
 
     def sum(self, first: int, last: int | float, order: int = 0) -> Real:
         """Of the weight times a power of its variable."""
+        if self.is_flat and isinstance(last, int):
+            sums = fmpq_poly.bernoulli_poly(order + 1) / (order + 1)
+            return self(ZERO) * (sums(last + 1) - sums(first))
         body = tree.Multiply((self.node.body, *[tree.Variable(self.node.index)] * order))
         end = tree.Number(fmpq(last)) if isinstance(last, int) else tree.INFINITY
         node = tree.Binder("Sum", body, self.node.index, (tree.Number(fmpq(first)), end))
@@ -212,12 +220,17 @@ class WeightMasses(WholeMasses):
         weight = self.weight
         if not isinstance(last, int):
             return weight.sum(first, last, order)
-        if self._converges and last - first > _LONGEST_DIRECT_SUM:
+        if self._converges and last - first > self._longest_direct():
             with suppress(DomainError):
                 return weight.sum(first, inf, order) - weight.sum(last + 1, inf, order)
         if weight.ratio or order:
             return weight.sum(first, last, order)
         return self.line(first, last).total()
+
+    def _longest_direct(self) -> int:
+        ratio = self.weight.ratio
+        offsets = [abs(offset) for _, offset in ratio.top[1] + ratio.bottom[1]] if ratio else []
+        return min(_LONG_STRETCH + _WELL_PAST * max(offsets, default=0), limits.SUM_TERMS - 1)
 
     def line(self, first: int, last: int, factor: Real = ONE) -> Line:
         weight, count = self.weight, last - first + 1
