@@ -146,7 +146,7 @@ class Expander:
             case "beta", [a, b]:
                 top = self._gammas([expand(a), expand(b)], [])
                 return top.times(self._gammas([], [expand(a) + expand(b)]))
-            case "rising" | "rf", [x, k]:
+            case "rf", [x, k]:
                 return self._rising(expand(x), expand(k))
             case "binomial", [x, k]:
                 return self._binomial(expand(x), expand(k))

@@ -184,7 +184,7 @@ def _gammas(term: Term) -> list[tuple[Real, int]]:
     match term.operation, term.arguments:
         case "gamma", [x]:
             return [(x, 1)]
-        case "rising" | "rf", [x, k]:
+        case "rf", [x, k]:
             return [(x + k, 1), (x, -1)]
         case "beta", [a, b]:
             return [(a, 1), (b, 1), (a + b, -1)]
