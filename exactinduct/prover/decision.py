@@ -23,13 +23,16 @@ from exactinduct.prover.search import Search
 if TYPE_CHECKING:
     from exactinduct.prover.refutation.counterexamples import Failure
 
-# Shares of the time: a first try at a proof, a first look at points, a closer look at some of
-# them, all the points of a finite claim, and the kernel's check, which may run over.
-_FIRST_TRY, _FIRST_LOOK, _CLOSER_LOOK, _EVERY_POINT, _CHECK = 0.15, 0.25, 0.1, 0.6, 0.2
-# The try at a proof in a glance, the search for where a false claim holds, and all but the check.
-_GLANCE_TRY, _EDGE, _USABLE = 0.6, 0.3, 0.9
-_LONGEST_FIRST_TRY = 1.5
-_EVIDENCE_POINTS = 200
+# Shares of the time. A first try at a proof is followed by as long a look at points.
+_FIRST_TRY, _LONGEST_FIRST_TRY = 0.15, 1.5
+_GLANCE_TRY = 0.6
+# What is spent on all the points of a finite claim before a second try, and what that try leaves.
+_EVERY_POINT, _AFTER_SECOND_TRY = 0.25, 0.1
+_CLOSER_LOOK = 0.1
+# The search for where a false claim does hold.
+_EDGE = 0.3
+# What all these may use, and what the kernel's check may take even if that runs over.
+_USABLE, _CHECK = 0.9, 0.2
 
 
 class Decision(NamedTuple):
@@ -121,17 +124,22 @@ def _by_points(
     if glance:
         failure = trial.run(deadline, glance)
         return _failed(failure) if failure else _Outcome(Verdict.UNDECIDED, found.reason)
-    failure = trial.run(after(_FIRST_LOOK if found.was_cut_short else _EVERY_POINT))
-    if not failure and trial.exhaust():
-        failure = trial.run(after(_FIRST_LOOK if found.was_cut_short else 1))
-    if not failure and found.was_cut_short:
-        found = attempt(statement, link, search, deadline - seconds * _CLOSER_LOOK / 2)
+    failure = None
+    if found.was_cut_short:
+        failure = trial.run(min(after(_FIRST_TRY), monotonic() + _LONGEST_FIRST_TRY))
+        if not failure and trial.exhaust():
+            failure = trial.run(after(_EVERY_POINT))
+    if found.was_cut_short and not failure:
+        found = attempt(statement, link, search, deadline - seconds * _AFTER_SECOND_TRY)
         if found.steps is not None:
             return _Outcome(Verdict.PROVED, steps=found.steps)
         if found.hint is not None:
             failure = trial.suspect(found.hint, deadline)
-    failure = failure or trial.look_closer(after(1 if trial.exhaust() else _CLOSER_LOOK))
-    failure = failure or trial.run(deadline, float("inf") if trial.exhaust() else _EVIDENCE_POINTS)
+    failure = failure or trial.run(deadline - seconds * _CLOSER_LOOK / 2)
+    if not failure and trial.exhaust():
+        failure = trial.run(deadline) or trial.look_closer(deadline)
+    else:
+        failure = failure or trial.look_closer(after(_CLOSER_LOOK))
     if failure:
         return _failed(failure)
     if count := trial.confirmed():
