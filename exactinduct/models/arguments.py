@@ -7,10 +7,10 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError
 from exactinduct.inputs import Number, is_infinite, to_real
-from exactinduct.numeric.build import narrow, not_whole
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import LARGEST_ARGUMENT_BITS, too_large_argument
 from exactinduct.numeric.graph import ONE, ZERO, Condition, Real, Term, given, variables
+from exactinduct.numeric.narrowing import narrow, not_whole
 from exactinduct.value import Statement, Value, describe
 
 # An end of a range, or None where there is none.

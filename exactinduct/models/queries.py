@@ -19,10 +19,11 @@ from exactinduct.models.categories.dirichlet import Categories, dirichlet
 from exactinduct.models.distributions.distribution import Distribution, Interval
 from exactinduct.models.distributions.total import total
 from exactinduct.models.distributions.weighted import Weighted
-from exactinduct.numeric.build import Translator, narrow
+from exactinduct.numeric.build import Translator
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import FUNCTIONS
 from exactinduct.numeric.graph import Real
+from exactinduct.numeric.narrowing import narrow
 from exactinduct.value import Value
 
 

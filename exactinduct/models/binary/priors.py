@@ -10,7 +10,7 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.inputs import Number, is_infinite
-from exactinduct.models.arguments import Domain, is_free, rationals, read
+from exactinduct.models.arguments import Domain, NoFormulaError, is_free, rationals, read
 from exactinduct.models.binary.measure import Band, Measure, key_of, mix
 from exactinduct.models.binary.population import Population, intersect
 from exactinduct.models.binary.posterior import proper_measure
@@ -192,7 +192,8 @@ class weights(Prior):
     def measure(self, population: Population, domain: Domain) -> Measure:
         size = len(self.arguments) - 1
         if not population.is_finite or size != population.top:
-            raise DomainError(f"{size + 1} weights are for R = 0..{size}, so N must be {size}")
+            error = NoFormulaError if is_free(population.top) else DomainError
+            raise error(f"{size + 1} weights are for R = 0..{size}, so N must be {size}")
         if size >= _MOST_POINTS and isinstance(self._sum, fmpq) and not self.free_variables:
             spread = Listed(self._weights, population)
             return Measure(population, (Band(1 / self._sum, spread),), {})
