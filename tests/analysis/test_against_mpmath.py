@@ -23,7 +23,9 @@ FUNCTIONS = {
     "*": lambda *parts: mpmath.fprod(parts),
     "^": mpmath.power,
     "e": lambda: +mpmath.e,
-    "harmonic": lambda x, m: mpmath.harmonic(x) if m == 1 else mpmath.zeta(m) - mpmath.zeta(m, x + 1),
+    "harmonic": lambda x, m: (
+        mpmath.harmonic(x) if m == 1 else mpmath.zeta(m) - mpmath.zeta(m, x + 1)
+    ),
 }
 SAMPLES = {
     "a": ("-5/2", "1/2", "2"),
@@ -80,7 +82,10 @@ def random_term(generator, depth, leaves):
 
 def random_terms(seed, count, leaves):
     """Those that the kernel sees to be defined for n > 1 and a > 0, with that scope."""
-    generator, outer = random.Random(seed), Scope({"a": REAL}, [(variable("a"), POSITIVE)], Budget())
+    generator, outer = (
+        random.Random(seed),
+        Scope({"a": REAL}, [(variable("a"), POSITIVE)], Budget()),
+    )
     inner = outer.with_variable("n", REAL, (variable("n") - 1, POSITIVE))
     for _ in range(count):
         term = to_term(parse(random_term(generator, 3, leaves)))
@@ -96,17 +101,24 @@ def test_what_an_expansion_leaves_out_is_of_the_size_that_it_says():
 
     def size(monomial, n):
         log, point = mpmath.log(n), {"a": mpf(7) / 5}
-        scales = ((n ** real(p) * log ** real(q) if p or q else mpmath.log(log), e) for (p, q), e in monomial)
+        scales = (
+            (n ** real(p) * log ** real(q) if p or q else mpmath.log(log), e)
+            for (p, q), e in monomial
+        )
         return mpmath.exp(sum(scale * value(e, point) for scale, e in scales))
 
     for count, (term, outer, inner) in enumerate(random_terms(1, 80, leaves)):
         try:
-            terms, errors = Asymptotics(outer, "n", 2 + count % 3, None, 1).expand(inner.reduced(term))
+            terms, errors = Asymptotics(outer, "n", 2 + count % 3, None, 1).expand(
+                inner.reduced(term)
+            )
         except RejectedError:
             continue
         with mpmath.workdps(90):
             point = {"a": mpf(7) / 5, "n": mpf(10) ** 6}
-            parts = [value(zeta_for_series(c), point) * size(m, point["n"]) for m, c in terms.items()]
+            parts = [
+                value(zeta_for_series(c), point) * size(m, point["n"]) for m, c in terms.items()
+            ]
             allowed = 1000 * sum(size(m, point["n"]) for m in errors)
             rounding = sum(map(abs, parts), mpf(1)) / mpf(10) ** 60
             assert abs(value(term, point) - sum(parts)) <= allowed + rounding, term
@@ -116,7 +128,9 @@ def test_what_an_expansion_leaves_out_is_of_the_size_that_it_says():
 
 def zeta_for_series(term):
     """zeta(3) is harmonic(x, 3) for a huge x, which mpmath gives without extrapolating."""
-    series, huge = (to_term(parse(text)) for text in ("Sum(k**-3, (k, 1, oo))", "harmonic(10**50, 3)"))
+    series, huge = (
+        to_term(parse(text)) for text in ("Sum(k**-3, (k, 1, oo))", "harmonic(10**50, 3)")
+    )
     return replace(term, series, huge)
 
 

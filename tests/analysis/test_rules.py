@@ -1,4 +1,4 @@
-"""Each side condition of each analytic rule: a certificate that meets it, and one that breaks it."""
+"""Each side condition of each analytic rule: a proof that meets it, and one that breaks it."""
 
 import pytest
 
@@ -24,7 +24,9 @@ def step(rule, **fields):
 
 
 def limit(body, value, where="", **fields):
-    taken = step("decompose", index="n", primitive=body, boundary=value, **{"beyond": ["n"]} | fields)
+    taken = step(
+        "decompose", index="n", primitive=body, boundary=value, **{"beyond": ["n"]} | fields
+    )
     return certificate(f"Limit({body}, n, oo) == {value}", taken, where=where)
 
 

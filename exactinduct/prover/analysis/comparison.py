@@ -4,10 +4,10 @@ from functools import partial
 from itertools import permutations
 
 from exactinduct.kernel.analysis.steps import LIMITS, Converge, Cut
-from exactinduct.kernel.rules import Fact, Theorem
+from exactinduct.kernel.rules import Fact, Goal, Theorem
 from exactinduct.kernel.scope import Scope
-from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
-from exactinduct.kernel.terms import ONE, ZERO, Binder, Linear, Term, substitute, variable
+from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs, times
+from exactinduct.kernel.terms import ONE, ZERO, Binder, Linear, Term, replace, substitute, variable
 from exactinduct.prover.analysis.binders import (
     Opened,
     infinite_in,
@@ -17,7 +17,7 @@ from exactinduct.prover.analysis.binders import (
 )
 from exactinduct.prover.analysis.integrals import changed
 from exactinduct.prover.analysis.relations import Relation, related, weights
-from exactinduct.prover.core.points import sampled_signs
+from exactinduct.prover.core.points import false_point, sampled_signs
 from exactinduct.prover.core.polynomials import (
     algebra_of,
     coefficients,
@@ -143,6 +143,10 @@ def compare(search: Search, proof: Proof) -> Proof | None:
     if signs - NULL not in (POSITIVE, NEGATIVE):
         return None
     proof = whole.decompose([(ONE, body)], primitive)
+    left = tidied(replace(proof.term, whole.with_body(body), ZERO), scope)
+    is_helpful = times(signs, sampled_signs(weight, scope)) <= proof.goal.signs | NULL
+    if not is_helpful or false_point(Goal(scope, left, proof.goal.signs | NULL), (0, 1, 3)):
+        return None
     return _converge(opened(search, proof, whole.with_body(body)), signs, weight)
 
 

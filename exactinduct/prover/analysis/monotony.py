@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial, reduce
+from math import prod
 from typing import NamedTuple
-
-from flint import fmpq, fmpq_mpoly
 
 from exactinduct.kernel.analysis.derivatives import derivative
 from exactinduct.kernel.analysis.steps import Interval, Monotone
@@ -33,6 +32,7 @@ from exactinduct.prover.analysis.evaluation import value_of
 from exactinduct.prover.core.points import false_point, sampled_signs
 from exactinduct.prover.core.polynomials import (
     algebra_of,
+    by_atoms,
     factored,
     is_open,
     quotient,
@@ -48,6 +48,8 @@ from exactinduct.prover.tactics.induction import as_lemma, stepped_back
 _SPECIAL = ("gamma", "rgamma", "harmonic")
 _FIRST_TERMS = (0, 1, 2, 4, 8, 16)
 _REACHES = (0, 1, 2, 4, 9)
+# Each derivative leaves behind a variable that the goal no longer holds.
+_MOST_DERIVATIVES = 5
 
 
 class Quantity(NamedTuple):
@@ -137,6 +139,8 @@ def _rising(search: Search, proof: Proof, name: str, quantity: Quantity) -> Proo
 def by_derivative(_search: Search, proof: Proof) -> Proof | None:
     """An elementary quantity rises away from a point, or infinity, where it is not negative."""
     scope = proof.scope
+    if len(scope.sorts) - len(proof.term.free) > _MOST_DERIVATIVES:
+        return None
     if (form := unsettled(proof.term, scope)) is not None:
         raise UnsettledError(form)
     for part in subterms(proof.term):
@@ -145,7 +149,7 @@ def by_derivative(_search: Search, proof: Proof) -> Proof | None:
     index = scope.fresh("t")
     options = []
     for name in sorted(proof.term.free):
-        for quantity in _quantities(proof, name, _is_transcendental):
+        for quantity in (*_quantities(proof, name, _is_transcendental), Quantity(proof.term, ONE)):
             with suppress(RejectedError):
                 moved = substitute(quantity.term, {name: variable(index)})
                 rate = as_product(derivative(scope.reduced(quantity.term), name, scope), scope)
@@ -244,30 +248,24 @@ def _start_of(goal: Goal, name: str) -> Term | None:
 
 
 def _quantities(proof: Proof, name: str, is_chosen: Callable[[Term], bool]) -> Iterator[Quantity]:
-    """The goal's term, divided so that the chosen atoms in one of its parts go or stand alone."""
+    """The goal's term, divided so that a step or a derivative leaves fewer chosen atoms.
+
+    That is by the cofactor of a logarithm or a harmonic number, or else by one of two products.
+    """
     scope = proof.scope
     algebra, ((top, bottom),) = algebra_of([proof.term], scope)
-    chosen = [name in atom.free and is_chosen(atom) for atom in algebra.atoms]
-    places = [place for place, is_in in enumerate(chosen) if is_in]
-    groups: dict[tuple[int, ...], fmpq_mpoly] = {}
-    for powers, c in top.terms():
-        key = tuple(int(powers[place]) for place in places)
-        groups[key] = algebra.ring.term(fmpq(c), powers) + groups.get(key, 0)
-    if len(groups) < 2:
-        return
-    divisors = []
-    for key, group in groups.items():
-        additive = [(algebra.atoms[p], d) for p, d in zip(places, key, strict=True) if d]
-        additive = [(atom, d) for atom, d in additive if atom.head in ("log", "harmonic")]
-        for atom, count in additive:
-            group /= algebra.symbols[atom] ** count
-        divisors += [(not additive, any(key), group)]
-    is_additive = not all(entry[0] for entry in divisors)
-    ordered = [d for plain, _, d in sorted(divisors, key=lambda e: e[:2]) if plain != is_additive]
-    for divisor in [*ordered, *([] if bottom in ordered else [bottom])]:
+    others = [atom for atom in algebra.atoms if not (name in atom.free and is_chosen(atom))]
+    groups, cofactors = [], []
+    for powers, cofactor in by_atoms(top, algebra, others).items():
+        atoms = [(atom, d) for atom, d in zip(algebra.atoms, powers, strict=True) if d]
+        groups.append(prod((algebra.symbols[atom] ** d for atom, d in atoms), start=cofactor))
+        logs = [algebra.symbols[atom] ** d for atom, d in atoms if atom.head in ("log", "harmonic")]
+        if logs:
+            cofactors.append(groups[-1] / prod(logs))
+    for divisor in cofactors or (groups if len(groups) == 2 else ()):
         scale = factored(quotient(divisor, bottom, algebra), algebra, scope)
         if (signs := sampled_signs(scale, scope) - NULL) in (POSITIVE, NEGATIVE):
-            parts = (quotient(part * min(signs), divisor, algebra) for part in groups.values())
+            parts = (quotient(group * min(signs), divisor, algebra) for group in groups)
             term = add(*(factored(part, algebra, scope) for part in parts))
             yield Quantity(term, scale * min(signs))
 

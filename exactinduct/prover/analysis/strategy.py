@@ -19,8 +19,10 @@ from exactinduct.prover.output.display import public_tree
 
 def tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     """For a goal that holds a limit, a series or an integral."""
-    yield from (cancel, evaluate, merge)
-    yield induct if proof.goal.signs == NULL else compare
+    is_equation = proof.goal.signs == NULL
+    yield from (
+        (cancel, evaluate, merge, induct) if is_equation else (cancel, compare, evaluate, merge)
+    )
     yield from (converge, _give_up)
 
 
