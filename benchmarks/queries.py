@@ -1,11 +1,13 @@
-"""Every kind of query under every kind of prior, on seeded random inputs of three sizes."""
+"""Every kind of query under every kind of prior: alone, and in arrays of three sizes of input."""
 
 import random
+import statistics
+import time
+import timeit
 from fractions import Fraction
-from functools import partial
 
 import mpmath
-from harness import best_time, ratio_text
+from harness import ratio_text
 from peers import Fractions, Model, Mpmath
 
 import exactinduct as ei
@@ -47,77 +49,91 @@ QUERIES = {
         lambda P, level, tolerated, failures, N: P.sample_size(level, tolerated, failures, N),
     ),
 }
-SUMMED = ("bayes_factor", "cdf", "quantile", "sample_size")
+SEARCHED = ("quantile", "sample_size")
+SUMMED = ("bayes_factor", "cdf", *SEARCHED)
 SIZES = {
     "small: N to 200, exact": (100, 20, Fractions),
     "middling: N to 10,000, 30 digits": (5000, 500, Mpmath),
     "huge: N to 10³⁰, n to 10⁶, 30 digits": (5 * 10**29, 5 * 10**5, Mpmath),
 }
-INPUTS = 6
-TABLE_ROWS = 100
+SMALL = next(iter(SIZES))
+CELLS = 400
+# The peer is slow at sums, so it is timed on every few cells.
+PEER_CELLS = 8
 
 
-def inputs(generator, query, N, n):
-    N, n = 2 * generator.randint(N // 2, N), generator.randint(n, 2 * n)
-    r = generator.choice([n, n * generator.randint(70, 95) // 100])
-    every = {"q": Fraction(1, 10), "level": Fraction(19, 20), "tolerated": N // 10, "failures": 1}
-    every |= {"R": r + (N - n) * r // (n + 1) * 99 // 100, "s": 8, "m": 10, "r": r, "n": n, "N": N}
+def seconds(work):
+    """The best CPU time of a call."""
+    timer = timeit.Timer(work, timer=time.process_time)
+    once = timer.timeit(1)
+    calls = max(1, int(0.01 / (once or 1e-5)))
+    return once if once > 0.2 else min(timer.repeat(2, calls)) / calls
+
+
+def inputs(query, prior, size):
+    """Distinct points, as in a table of 10 population sizes by 40 samples."""
+    generator, (N, n, _) = random.Random(f"{query} {prior} {size}"), SIZES[size]
+    N, n = 2 * generator.randint(3 * N // 4, N), generator.randint(n, 2 * n)
+    failed = generator.choice([0, n * generator.randint(5, 20) // 100])
     code = QUERIES[query][1].__code__
-    return {name: every[name] for name in code.co_varnames[1 : code.co_argcount]}
+    for cell in range(CELLS):
+        size, drawn = N + 2 * (cell % 10), n + cell // 10
+        r = drawn - failed
+        every = {"r": r, "n": drawn, "N": size, "s": 8, "m": 10, "q": Fraction(1, 10)}
+        every |= {"level": Fraction(19, 20), "tolerated": N // 20 + cell // 10, "failures": 1}
+        every["R"] = r + (size - drawn) * r // (drawn + 1) * 995 // 1000
+        yield {name: every[name] for name in code.co_varnames[1 : code.co_argcount]}
 
 
-def cell(query, prior, size):
-    """The peer's time over ours, through the objects, text and a table; or our times alone."""
-    (N, n, arithmetic), (text, definition) = SIZES[size], PRIORS[prior]
-    generator = random.Random(f"{query} {prior} {size}")
-    cases = [inputs(generator, query, N, n) for _ in range(INPUTS)]
-    expression, through_objects = QUERIES[query][0].format(text), QUERIES[query][1]
-    built = None if "N" in text else ei.read_prior(text)
-    is_exact = arithmetic is Fractions
-    # N moves little, so that R stays inside the restricted prior's range.
-    column = [cases[0] | {"N": cases[0]["N"] + 2 * (row % 10)} for row in range(TABLE_ROWS)]
+def one_query(query, prior):
+    """The seconds for one small exact answer, through the objects."""
+    text, case = PRIORS[prior][0], next(inputs(query, prior, SMALL))
+    built = ei.read_prior(text.replace("N", str(case["N"])))
+    return seconds(lambda: QUERIES[query][1](built, **case).exact())
 
-    def shown(value):
-        return value.exact() if is_exact else value.decimal(30)
 
-    def by_objects():
-        priors = [built or ei.restrict(ei.reference, c["N"] // 2, c["N"]) for c in cases]
-        return [shown(through_objects(P, **c)) for P, c in zip(priors, cases, strict=True)]
+def in_bulk(query, prior, size):
+    """The peer's time for a cell over ours in an array. None where the peer would never finish."""
+    (N, _, arithmetic), (text, definition) = SIZES[size], PRIORS[prior]
+    if N > 10**9 and (query in SUMMED or prior == "restrict"):
+        return None
+    cases = list(inputs(query, prior, size))[:: 10 if query in SEARCHED else 1]
+    arrays = {name: [case[name] for case in cases] for name in cases[0]}
+    step, is_exact = len(cases) // PEER_CELLS, arithmetic is Fractions
 
-    def by_text():
-        return [shown(ei.evaluate(expression, case)) for case in cases]
+    def ours():
+        values = ei.evaluate(QUERIES[query][0].format(text), arrays)
+        return values.exact() if is_exact else values.decimal(30)
 
-    def by_table():
-        fixed = {name: value for name, value in cases[0].items() if name != "N"}
-        precision = {"exact": True} if is_exact else {"digits": 30}
-        table = ei.table(expression, {"N": [c["N"] for c in column]}, let=fixed, **precision)
-        return [line.split(",")[1] for line in table.render("csv").splitlines()[1:]]
-
-    def by_peer(points):
-        values = [getattr(Model(arithmetic, **definition), query)(**case) for case in points]
+    def theirs():
+        ask = getattr(Model(arithmetic, **definition), query)
+        values = [ask(**case) for case in cases[::step]]
         return values if is_exact else [mpmath.nstr(mpmath.mpf(value), 30) for value in values]
 
-    has_peer = N < 10**9 or not (query in SUMMED or prior == "restrict")
-    results = []
-    for ours, points in ((by_objects, cases), (by_text, cases), (by_table, column)):
-        seconds = best_time(ours, rounds=2) / len(points)
-        if not has_peer:
-            results.append(f"{seconds * 1000:.2g}")
-            continue
-        step = len(points) // INPUTS
-        with mpmath.workdps(36 + len(str(N))):
-            for found, expected in zip(ours()[::step], by_peer(points[::step]), strict=True):
-                assert mpmath.almosteq(
-                    *(mpmath.mpmathify(str(x)) for x in (found, expected)), 1e-28
-                )
-            theirs = best_time(partial(by_peer, points[::step]), rounds=2) / len(points[::step])
-        results.append(ratio_text(theirs / seconds).rstrip("×"))
-    return " / ".join(results) if has_peer else f"({' / '.join(results)} ms)"
+    with mpmath.workdps(36 + len(str(N))):
+        for found, expected in zip(ours()[::step], theirs(), strict=True):
+            assert mpmath.almosteq(*(mpmath.mpmathify(str(x)) for x in (found, expected)), 1e-28)
+        return seconds(theirs) / PEER_CELLS / (seconds(ours) / len(cases))
 
 
-def show():
-    for size, (_, _, arithmetic) in SIZES.items():
-        print(f"\n| {size}; against {arithmetic.name} | {' | '.join(PRIORS)} |")
-        print("| --- |" + " --: |" * len(PRIORS))
-        for query in QUERIES:
-            print(f"| `{query}` | {' | '.join(cell(query, P, size) for P in PRIORS)} |", flush=True)
+def summary(figures, worst, text):
+    """The median over the priors, and the worst with its prior."""
+    figures = {prior: figure for prior, figure in figures.items() if figure is not None}
+    if not figures:
+        return "no peer"
+    prior = worst(figures, key=figures.get)
+    return f"{text(statistics.median(figures.values()))} ({text(figures[prior])}, {prior})"
+
+
+def show(queries=QUERIES):
+    peers = [f"{size}: against {arithmetic.name}" for size, (_, _, arithmetic) in SIZES.items()]
+    print(f"The median over {len(PRIORS)} priors, and in brackets the worst.\n")
+    print(f"| query | one small query | {' | '.join(peers)} |")
+    print("| --- |" + " --: |" * (1 + len(SIZES)))
+    for query in queries:
+        alone = {prior: one_query(query, prior) for prior in PRIORS}
+        cells = [summary(alone, max, lambda time: f"{time * 1000:.2g} ms")]
+        for size in SIZES:
+            ratios = {prior: in_bulk(query, prior, size) for prior in PRIORS}
+            cells.append(summary(ratios, min, ratio_text))
+        print(f"| `{query}` | {' | '.join(cells)} |", flush=True)

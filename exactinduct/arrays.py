@@ -69,7 +69,7 @@ def _batch(argument: Any) -> Batch:
 def _element(x: Any) -> Any:
     """A rational where it plainly is one. The query reads any other for itself."""
     if type(x) is int:
-        return fmpq(x)
+        return x
     if is_infinite(x) or not (isinstance(x, str) or hasattr(x, "as_integer_ratio")):
         return x
     with suppress(InputError if isinstance(x, str) else DomainError):

@@ -31,6 +31,7 @@ class Grid:
 
     @classmethod
     def of(cls, array: Any, read: Callable[[Any], Any]) -> Grid:
+        """Items are passed through `read`, unless all are `int`."""
         labels = array.index if hasattr(array, "iloc") and array.ndim == 1 else None
         level = [array]
         shape: list[int] = []
@@ -42,7 +43,11 @@ class Grid:
             if prod(shape) > limits.ARRAY_CELLS:
                 raise LimitError(f"an array has more than {limits.ARRAY_CELLS:,} values")
             level = [item for row in level for item in _listed(row)]
-        return cls(list(map(read, level)), tuple(shape), labels)
+        return cls(
+            level if set(map(type, level)) == {int} else list(map(read, level)),
+            tuple(shape),
+            labels,
+        )
 
     def offset(self, place: Place) -> int:
         """A place in a larger shape is matched from its last axis."""

@@ -134,6 +134,14 @@ class Rounding:
                     if side:
                         results.append(Rounded(whole, exponent, side, is_fixed))
                         continue
+            elif type(value) is fmpq and is_nearest and -_LARGEST_EXPANDED_POWER < exponent <= 0:
+                whole, rest = divmod(value.p * _ten(-exponent), value.q)
+                if (is_fixed or least <= whole < ceiling - 1) and (excess := 2 * rest - value.q):
+                    side = -1 if excess > 0 else 1 if rest else 0
+                    results.append(
+                        Rounded(whole + 1 if side < 0 else whole, exponent, side, is_fixed)
+                    )
+                    continue
             result = self(value) if isinstance(value, fmpq) or value.is_finite() else None
             if result and result.exponent != exponent:
                 exponent, scale = result.exponent, _shift(arb(1), -result.exponent)

@@ -17,7 +17,8 @@ from flint import arb, fmpq
 from exactinduct.errors import ExactInductError
 from exactinduct.numeric.arithmetic.balls import Balls
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
-from exactinduct.numeric.functions.gammas import GAMMA, GAMMA_RATIO, OPEN_GAMMA_RATIO
+from exactinduct.numeric.columns import Column, binomials, gamma_ratios
+from exactinduct.numeric.functions.gammas import BINOMIAL, GAMMA, GAMMA_RATIO, OPEN_GAMMA_RATIO
 from exactinduct.numeric.graph import (
     ADD,
     DIVIDE,
@@ -41,6 +42,8 @@ from exactinduct.numeric.rational import Rational
 # The bits beyond a rounding's own that leave few cells of a line undecided.
 EXTRA_BITS = 24
 _FAILED = arb.nan()
+_RATIONALS = (int, fmpq)
+_EXACT_LINES: dict[str, Callable[..., Any]] = {OPEN_GAMMA_RATIO: gamma_ratios, BINOMIAL: binomials}
 _OPERATORS = {
     ADD: operator.add,
     SUBTRACT: operator.sub,
@@ -66,7 +69,7 @@ class Trace:
     """`axes` holds the `count` points of the variables that are the same on every line.
 
     With `bits` it works in balls, under `Precision(bits)`, and otherwise exactly. A term's value
-    along the line is a list, or one element if it does not vary.
+    along the line is a list or a `Column`, or one element if it does not vary.
     """
 
     def __init__(
@@ -75,8 +78,7 @@ class Trace:
         self.real = real = rewritten(real, _single_gammas) if bits else real
         self.count = count
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
-        conditions = _distinct(conditions_of(real))
-        checks = [(c.right - c.left, HOLDS[c.operator]) for c in conditions]
+        checks = [(c.right - c.left, c.operator) for c in conditions_of(real)]
         terms: dict[Term, None] = {}
         for root in (real, *(gap for gap, _ in checks)):
             terms |= dict.fromkeys(postorder(root, terms) if isinstance(root, Term) else ())
@@ -102,8 +104,7 @@ class Trace:
         values |= self.axes
         for term in self.changing:
             self.known[term] = self._compute(term, values)
-        value = self._lookup(self.real)
-        line = list(value) if type(value) is list else [value] * self.count
+        line = list(self._listed(self._lookup(self.real)))
         for index in self.invalid | invalid | self._failing(self.checks):
             line[index] = _FAILED
         return line
@@ -114,14 +115,19 @@ class Trace:
     def _lookup(self, argument: Any) -> Any:
         return self.known[argument] if isinstance(argument, Term) else argument
 
-    def _failing(self, checks: list[tuple[Real, Callable[[Element], bool]]]) -> set[int]:
+    def _listed(self, value: Any) -> list[Element]:
+        if isinstance(value, Column):
+            return value.rationals
+        return value if type(value) is list else [value] * self.count
+
+    def _failing(self, checks: list[tuple[Real, str]]) -> set[int]:
         failing: set[int] = set()
-        for gap, holds in checks:
-            value = self._lookup(gap)
-            if type(value) is not list:
+        for gap, relation in checks:
+            value, holds = self._lookup(gap), HOLDS[relation]
+            if not isinstance(value, list | Column):
                 failing.update(() if holds(value) else range(self.count))
-            elif not all(map(holds, value)):
-                failing.update(i for i, x in enumerate(value) if not holds(x))
+            elif not (isinstance(value, Column) and value.surely(relation)):
+                failing.update(i for i, x in enumerate(self._listed(value)) if not holds(x))
         return failing
 
     def _compute(self, term: Term, values: Mapping[str, Any]) -> Any:
@@ -129,13 +135,27 @@ class Trace:
         if operation is GIVEN:
             return arguments[0]
         if operation is LINEAR:
-            return _linear(*arguments, values)  # type: ignore[call-arg]
-        if operation is GAMMA_RATIO or not any(type(a) is list for a in arguments):
+            return _linear(arguments[0], arguments[1], values)
+        varying = [a for a in arguments if isinstance(a, list | Column)]
+        if operation is GAMMA_RATIO or not varying:
             return self._apply(operation, *arguments)
-        lines = [a if type(a) is list else [a] * self.count for a in arguments]
         if operation in _OPERATORS:
             with suppress(ZeroDivisionError):
+                lines = map(self._listed, arguments)
                 return reduce(lambda x, y: list(map(_OPERATORS[operation], x, y)), lines)
+        if isinstance(self.arithmetic, Exact) and operation in _EXACT_LINES:
+            is_plain = all(isinstance(a, Column | fmpq | int) for a in arguments)
+            if is_plain and (line := _EXACT_LINES[operation](*arguments)):
+                return [_FAILED if x is None else x for x in line]
+        if len(varying) > 1 or not isinstance(column := varying[0], Column):
+            return self._each(operation, list(map(self._listed, arguments)))
+        # Each distinct value is taken once, and in order, which suits a recurrence.
+        wholes = sorted(set(column.wholes))
+        lists = [column.at(wholes) if a is column else [a] * len(wholes) for a in arguments]
+        found = dict(zip(wholes, self._each(operation, lists), strict=True))
+        return list(map(found.__getitem__, column.wholes))
+
+    def _each(self, operation: Operation, lines: list[list[Element]]) -> list[Element]:
         if operation.line and isinstance(self.arithmetic, Balls):
             with suppress(ExactInductError):
                 quick = zip(operation.line(self.arithmetic, *lines), *lines, strict=True)
@@ -154,16 +174,22 @@ class Trace:
 
 
 def _rational(values: Mapping[str, Any], count: int) -> tuple[dict[str, Any], set[int]]:
-    """With a stand-in for whatever is not rational, and the points where one stands."""
+    """With a stand-in for whatever is not rational, and the points where one stands.
+
+    A list comes out all `int`, or all `fmpq`.
+    """
     kept: dict[str, Any] = {}
     invalid: set[int] = set()
     for name, value in values.items():
-        if type(value) is list:
-            invalid.update(i for i, x in enumerate(value) if type(x) is not fmpq)
-            kept[name] = [x if type(x) is fmpq else ONE for x in value]
+        if type(value) is not list:
+            invalid.update(() if type(value) in _RATIONALS else range(count))
+            kept[name] = fmpq(value) if type(value) in _RATIONALS else ONE
+        elif set(map(type, value)) == {int}:
+            kept[name] = value
         else:
-            invalid.update(() if type(value) is fmpq else range(count))
-            kept[name] = value if type(value) is fmpq else ONE
+            invalid.update(i for i, x in enumerate(value) if type(x) not in _RATIONALS)
+            line = [fmpq(x) if type(x) in _RATIONALS else ONE for x in value]
+            kept[name] = [int(x.p) for x in line] if all(x.q == 1 for x in line) else line
     return kept, invalid
 
 
@@ -172,20 +198,12 @@ def _linear(coefficients: dict[str, fmpq], constant: fmpq, values: Mapping[str, 
     total: Any = sum(
         (values[x] * c for x, c in coefficients.items() if type(values[x]) is not list), constant
     )
+    if lines and all(type(line[0]) is int and slope.q == 1 for line, slope in lines):
+        return Column.of([(line, int(slope)) for line, slope in lines], total)
     for line, slope in lines:
         so_far = total if type(total) is list else repeat(total)
-        scaled = line if abs(slope) == 1 else [x * slope for x in line]
-        total = list(map(operator.sub if slope == -1 else operator.add, so_far, scaled))
+        total = list(map(operator.add, so_far, map(slope.__mul__, line)))
     return total
-
-
-def _distinct(conditions: list[Any]) -> list[Any]:
-    """A query asks the same of its arguments many times."""
-
-    def key(side: Real) -> object:
-        return str(side.arguments) if getattr(side, "operation", None) is LINEAR else side  # type: ignore[union-attr]
-
-    return list({(key(c.left), c.operator, key(c.right)): c for c in conditions}.values())
 
 
 def _single_gammas(term: Term) -> Real:

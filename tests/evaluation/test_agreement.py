@@ -66,6 +66,13 @@ def check_every_way(text, with_formula=True):
     found = ["undefined" if isinstance(cell, ei.DomainError) else cell[:2] for cell in cells]
     assert found == list(expected.values()), text
 
+    with suppress(ei.NotRationalError):
+        for u, cell in zip(POINTS, Sweep(text, "u", POINTS, None).cells(), strict=True):
+            is_blank = isinstance(cell, ei.DomainError)
+            assert ("undefined" if is_blank else ei.Value(cell).rounded(25)[:2]) == expected[u], (
+                text
+            )
+
     defined = [u for u in POINTS if expected[u] != "undefined"]
     for first, last in ((-1, 11), (0, 12), (1, 13)):
         total = outcome(lambda a=first, b=last: ei.evaluate(f"Sum({text}, (u, {a}, {b}))"))

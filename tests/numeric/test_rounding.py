@@ -81,3 +81,9 @@ def test_counts_of_digits_are_checked():
         Rounding(10**12)
     with pytest.raises(LimitError):
         evaluate("9**9**9").fixed(2)
+
+
+@pytest.mark.parametrize("rounding", [Rounding(1), Rounding(3), Rounding(decimals=2)])
+def test_a_line_of_fractions_is_rounded_as_each_alone(rounding):
+    line = [fmpq(p, q) for q in (7, 8, 2000, 1) for p in range(-30, 2100)]
+    assert rounding.each(line) == list(map(rounding, line))

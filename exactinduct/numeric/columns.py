@@ -1,0 +1,112 @@
+"""A linear form along a line of whole points, in Python's integers, which are the quickest."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import accumulate, repeat
+from math import comb
+from typing import Any
+
+from flint import fmpq, fmpz
+
+# Up to here, a table of factorials is quicker than planning each ratio's cancellations.
+_LARGEST_TABULATED = 500
+
+
+class Column:
+    """The values of a form whose variables have whole coefficients: `wholes[i] + part`."""
+
+    def __init__(self, wholes: list[int], part: fmpq) -> None:
+        self.wholes, self.part = wholes, part
+
+    @classmethod
+    def of(cls, lines: Iterable[tuple[list[int], int]], constant: fmpq) -> Column:
+        """The sum of lines, each with its slope, and a constant."""
+        total: Iterable[int] = repeat(int(constant.floor()))
+        for line, slope in lines:
+            scaled = line if abs(slope) == 1 else map(operator.mul, line, repeat(slope))
+            total = map(operator.sub if slope == -1 else operator.add, total, scaled)
+        return cls(list(total), constant - constant.floor())
+
+    @cached_property
+    def rationals(self) -> list[fmpq]:
+        return self.at(self.wholes)
+
+    def at(self, wholes: Iterable[int]) -> list[fmpq]:
+        return list(map(self.part.__add__ if self.part else fmpq, wholes))
+
+    def surely(self, operator: str) -> bool:
+        """Whether a `Condition` plainly holds throughout, if this is its right less its left."""
+        if operator == "integer":
+            return not self.part
+        return min(self.wholes) >= (operator != "<=" and not self.part)
+
+
+def binomials(x: Column | fmpq, k: Column | fmpq) -> list[fmpq] | None:
+    """None unless both are whole, small and not negative."""
+    lines = [_split(x), _split(k)]
+    if any(part or min(line) < 0 or max(line) > _LARGEST_TABULATED for line, part in lines):
+        return None
+    tops, bottoms = (
+        line if isinstance(c, Column) else repeat(line[0])
+        for (line, _), c in zip(lines, (x, k), strict=True)
+    )
+    return list(map(fmpq, map(comb, tops, bottoms)))
+
+
+def gamma_ratios(count: int, *arguments: Column | fmpq) -> list[fmpq | None] | None:
+    """The first `count` are above. None unless they are small and the ratios are rational.
+
+    A cell with an argument that is not positive is None. With x = m + p/q, Γ(x) is Γ(p/q) times a
+    tabulated product over q**m.
+    """
+    length = next(len(x.wholes) for x in arguments if isinstance(x, Column))
+    balance: Counter[tuple[int, int]] = Counter()
+    constants = [fmpz(1), fmpz(1)]
+    columns: list[list[Iterable[fmpz]]] = [[], []]
+    exponents: dict[int, Iterable[int]] = {}
+    skipped: set[int] = set()
+    for position, x in enumerate(arguments):
+        (line, part), is_below = _split(x), position >= count
+        p, q = int(part.p), int(part.q)
+        least = 0 if p else 1
+        if max(line) > _LARGEST_TABULATED or q > _LARGEST_TABULATED or max(line) < least:
+            return None
+        if min(line) < least:
+            skipped.update(i for i, m in enumerate(line) if m < least)
+            line = [max(m, least) for m in line]
+        if isinstance(x, Column):
+            columns[is_below].append(map(_products(p, q).__getitem__, line))
+        else:
+            constants[is_below] *= _products(p, q)[line[0]]
+        if p:
+            balance[p, q] += -1 if is_below else 1
+            steps = line if isinstance(x, Column) else repeat(line[0], length)
+            combine = operator.add if is_below else operator.sub
+            exponents[q] = map(combine, exponents.get(q, repeat(0)), steps)
+    if any(balance.values()):
+        return None
+    sides: list[Iterable[fmpz]] = [repeat(constant, length) for constant in constants]
+    for side, factors in enumerate(columns):
+        for column in factors:
+            sides[side] = map(operator.mul, sides[side], column)
+    ratios: Iterable[Any] = map(fmpq, *sides)
+    for q, exponent in exponents.items():
+        listed = list(exponent)
+        powers = {e: fmpq(q) ** e for e in set(listed)}
+        ratios = map(operator.mul, ratios, map(powers.__getitem__, listed))
+    return [None if i in skipped else x for i, x in enumerate(ratios)] if skipped else list(ratios)
+
+
+def _split(x: Column | fmpq) -> tuple[list[int], fmpq]:
+    return (x.wholes, x.part) if isinstance(x, Column) else ([int(x.floor())], x - x.floor())
+
+
+@lru_cache(maxsize=32)
+def _products(p: int, q: int) -> list[fmpz]:
+    """At m, p(p + q)... with m factors; or with p = 0, (m - 1)!."""
+    factors = (p + q * j or 1 for j in range(_LARGEST_TABULATED))
+    return list(accumulate(factors, operator.mul, initial=fmpz(1)))
