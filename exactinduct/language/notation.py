@@ -13,6 +13,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.definitions import Definition
+from exactinduct.language.latex import GREEK
 from exactinduct.language.parser import parse
 from exactinduct.language.pasted import SYNONYMS, from_pasted
 from exactinduct.language.signatures import Signature
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from exactinduct.language.tex.groups import Tokens
     from exactinduct.language.tex.macros import Macros
 
+_OTHER_SPELLINGS = GREEK | {"lamda": "lambda"}
 _PLAIN_HEAD = re.compile(rf"\s*({NAME})\s*\(([^\\$]*)\)\s*")
 
 
@@ -67,6 +69,8 @@ class Notation:
         self.definitions: dict[str, str] = {}
         self.functions: dict[str, tuple[Signature, ...]] = {}
         self._defined: dict[str, Definition] = {}
+        self._typed: set[str] = set()
+        self._typeset: set[str] = set()
 
     @cached_property
     def macros(self) -> "Macros":
@@ -80,7 +84,12 @@ class Notation:
 
     def plain(self, text: str) -> str:
         """An expression, or relations."""
-        return self.latex(text) if is_latex(text) else from_pasted(text, self._defined)
+        if is_latex(text):
+            return self.latex(text)
+        if not text.isascii() or "lamda" in text:
+            self._typed |= _OTHER_SPELLINGS.keys() & re.findall(NAME, text)
+            self._require_one_spelling()
+        return from_pasted(text, self._defined)
 
     def latex(self, text: str) -> str:
         """As `plain`, of text that is LaTeX even if nothing in it says so."""
@@ -174,7 +183,17 @@ class Notation:
         from exactinduct.language.tex.display import read_display
 
         with self._tokens(text) as tokens:
-            return read_display(tokens, self._defined)
+            read = read_display(tokens, self._defined)
+        trees = [link for part in read for link in part.links] if isinstance(read, list) else [read]
+        self._typeset.update(*map(tree.free_variables, trees))
+        self._require_one_spelling()
+        return read
+
+    def _require_one_spelling(self) -> None:
+        """A condition on θ would say nothing of the theta in a claim."""
+        for name in sorted(self._typed):
+            if (spelled := _OTHER_SPELLINGS[name]) in self._typeset:
+                raise InputError(f"LaTeX's \\{spelled} is read as {spelled}; write that for {name}")
 
     @contextmanager
     def _tokens(self, text: str) -> Iterator["Tokens"]:

@@ -35,6 +35,8 @@ _FORMS = (*_RELATIONS, "And", "Or", "Rational", "Integer", "S", "polygamma", "Li
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _PIECE = re.compile(rf"{NUMBER}|{NAME}|⁻?[⁰¹²³⁴-⁹]+|\s+|!=(?!=)|.", re.S)
 _SIGN = re.compile(rf"[!⁰¹²³⁴-⁹]|choose|(?:{'|'.join([*SYNONYMS, *_FORMS])})\s*\(|[<>≤≥≠]")
+# SymPy's S(1)/2. Any other S(...) is a function that was never defined.
+_EXACT_RATIO = re.compile(r"\(-?[0-9]+\)/[0-9]")
 _SHARED = re.compile(rf"\s*{NAME}\s*((?:[<>]=?|!=|[≤≥≠])[^<>=≤≥≠&|]*)")
 _BOUNDED_BELOW = re.compile(rf"\s*-?(?:{NUMBER})\s*(?:<=?|≤)\s*{NAME}\s*")
 
@@ -57,6 +59,8 @@ def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
         elif piece in ")]" and stack[1:]:
             opening, *inside = stack.pop()
             _close(stack[-1], opening, _finished(inside, own), piece, own)
+        elif piece == "S" and piece not in own and _EXACT_RATIO.match(text, match.end()):
+            continue
         elif piece == "!" and pieces and _is_operand(pieces[-1]):
             if text.startswith("!", match.end()):
                 raise error_at(text, match.start(), "double factorials are outside the language")
@@ -134,7 +138,7 @@ def _form(name: str, parts: list[str]) -> str:
             return "(" + (" & " if name == "And" else " | ").join(f"({x})" for x in parts) + ")"
         case "Rational", [above, below]:
             return f"({'/'.join(x if x.isalnum() else f'({x})' for x in (above, below))})"
-        case "Integer" | "S", [number] if re.fullmatch("-?[0-9]+", number):
+        case "Integer", [number] if re.fullmatch("-?[0-9]+", number):
             return f"({number})"
         case "polygamma", ["0", argument]:
             return f"digamma({argument})"

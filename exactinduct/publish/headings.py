@@ -74,8 +74,6 @@ def notation(expression: tree.Expression, formula: str) -> str:
     >>> print(notation(parse("law(uniform, n, 20)"), ""))
     $\Pr_{\mathrm{uniform}}(\text{all} \mid n, N = 20)$
     """
-    if not any(isinstance(node, tree.Call | tree.Binder) for node in tree.walk(expression)):
-        return formula
     written = _query(expression) or f"${to_latex(expression)}$"
     return written if all(map(is_printable, written.split("$")[1::2])) else formula
 
@@ -84,7 +82,9 @@ def _expression(design: Design, number: int, is_typeset: bool) -> Heading:
     if design.headings:
         return Heading(design.headings[number], design.headings[number])
     formula = design.formulas[number]
-    typeset = notation(design.expressions[number], formula) if is_typeset else formula
+    expression = design.expressions[number]
+    is_typeset &= any(isinstance(node, tree.Call | tree.Binder) for node in tree.walk(expression))
+    typeset = notation(expression, formula) if is_typeset else formula
     return Heading(formula if design.formulas[1:] else "value", typeset)
 
 

@@ -5,6 +5,7 @@
 import random
 
 import pytest
+from cases import load
 
 from exactinduct.errors import ExactInductError, InputError, LimitError
 from exactinduct.language import tree, vocabulary
@@ -254,10 +255,25 @@ def test_pasted_forms(pasted, meaning):
     assert plain_text(pasted) == meaning
 
 
-@pytest.mark.parametrize("text", ["n!!", "n!=n*(n-1)!", "0 < a, b, c < 1", "n + 1 choose k"])
+@pytest.mark.parametrize(
+    "text", ["n!!", "n!=n*(n-1)!", "0 < a, b, c < 1", "n + 1 choose k", "S(0) == 0"]
+)
 def test_ambiguous_pastes_are_refused(text):
     with pytest.raises(InputError):
         parse_relations(plain_text(text))
+
+
+def test_plain_text_is_unchanged():
+    texts = [row[key] for row in load("claims") for key in ("claim", "where")]
+    assert [*map(plain_text, texts)] == texts
+
+
+def test_one_variable_is_not_taken_for_two():
+    notation = Notation()
+    notation.claim(r"\theta^2 \le \theta")
+    assert notation.conditions("0 < theta < 1") == "0 < theta < 1"
+    with pytest.raises(InputError, match="read as theta"):
+        notation.conditions("0 < θ < 1")
 
 
 def test_a_definition_hides_a_pasted_form():

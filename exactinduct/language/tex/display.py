@@ -7,7 +7,8 @@ from typing import NamedTuple
 from exactinduct.language import tree
 from exactinduct.language.definitions import Definition
 from exactinduct.language.tex.cursor import Cursor, letter_of, subscripted
-from exactinduct.language.tex.formula import Reader, unexpected, without_stops
+from exactinduct.language.tex.doubts import unexpected, without_stops
+from exactinduct.language.tex.formula import Reader
 from exactinduct.language.tex.groups import RELATIONS, Tokens, spelling, split
 from exactinduct.language.tex.macros import RefusalError, Token
 from exactinduct.language.tex.names import POCHHAMMER, SEPARATORS

@@ -9,8 +9,7 @@ from flint import fmpq, fmpz
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.language import tree
-from exactinduct.language.latex import is_monomial
-from exactinduct.language.tex import names, operators
+from exactinduct.language.tex import doubts, names, operators
 from exactinduct.language.tex.context import Context, Factor, product
 from exactinduct.language.tex.cursor import Cursor
 from exactinduct.language.tex.groups import RELATIONS, Tokens, contents, spelling, split
@@ -20,15 +19,6 @@ from exactinduct.language.tree import Expression, Relation
 _JOINTS = {r"\cdot": "*", r"\times": "*", "/": "/", r"\div": "/"}
 _ENCLOSING = {r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "Abs"}
 _FACTORIAL_POWERS = {r"\overline": "rf", r"\underline": "ff"}
-_NOT_EXACT = "only =, <, ≤, >, ≥ and ≠ can be checked"
-_REASONS = {
-    r"\dots": r"the dots leave the pattern to be guessed; write a \sum or a \prod",
-    r"\to": r"write a limit with \lim",
-    r"\pm": r"\pm stands for two formulas; write each",
-    "'": "a prime may be a derivative or part of a name",
-    ",": r"unexpected comma; write 1000 or 1\,000, and 0.5",
-    r"\quad": "a wide space parts two formulas here",
-} | dict.fromkeys([r"\approx", r"\sim", r"\simeq", r"\propto", r"\equiv", "≈"], _NOT_EXACT)
 
 
 class Reader(Context):
@@ -45,7 +35,7 @@ class Reader(Context):
         cursor, outer, self._in_bars = Cursor(tokens, owner), self._in_bars, False
         value = self._sum(cursor)
         if cursor.peek().text:
-            raise unexpected(cursor.peek())
+            raise doubts.unexpected(cursor.peek())
         self._in_bars = outer
         return value
 
@@ -84,30 +74,14 @@ class Reader(Context):
             if is_negative or factors[1:]:
                 for _, value, token in factors:
                     if token.text == "{" and isinstance(value, tree.Add):
-                        raise _unseen(token)
+                        raise doubts.unseen(token)
             term = product(factors)
-            self._check_outside(term, earlier, self.open[latest : len(earlier) + start])
+            doubts.check_outside(self, term, earlier, self.open[latest : len(earlier) + start])
             latest = start + len(earlier)
             terms.append(tree.Negative(term) if is_negative else term)
             _require_short(terms)
         del self.open[start:]
         return tree.Add(tuple(terms)) if terms[1:] else terms[0]
-
-    def _check_outside(
-        self,
-        term: Expression,
-        earlier: list[tuple[tree.Binder, Token]],
-        last: list[tuple[tree.Binder, Token]],
-    ) -> None:
-        """An operator reaches to the end of its term. `last` are those of the term before."""
-        free = tree.free_variables(term).difference(self.indices) if earlier else frozenset()
-        doubts = [token for binder, token in earlier if binder.index in free]
-        doubts += [
-            token for binder, token in last if is_monomial(binder.body) and is_monomial(term)
-        ]
-        if doubts:
-            problem = f"{doubts[0].text} may reach beyond its first term; add brackets"
-            raise RefusalError(doubts[0], problem)
 
     def factors(self, cursor: Cursor) -> list[Factor]:
         factors: list[Factor] = []
@@ -117,7 +91,7 @@ class Reader(Context):
             value = self.factor(cursor)
             factor = Factor(joint, tree.Negative(value) if is_negative else value, token)
             if factors and not joint:
-                _check_juxtaposed(factors[-1], factor, cursor)
+                doubts.check_juxtaposed(factors[-1], factor, cursor)
             factors.append(factor)
             _require_short(factors)
         return factors
@@ -132,8 +106,8 @@ class Reader(Context):
             raise LimitError(f"the formula is nested more than {limits.LATEX_NESTING} deep")
         token = cursor.peek()
         value = operators.read(self, cursor) or names.read(self, cursor) or self._atom(cursor)
-        if token.text == "{" and cursor.peek().text in ("!", "^") and _is_loose(token, value):
-            raise _unseen(token)
+        if token.text == "{" and cursor.peek().text in ("!", "^") and doubts.is_loose(token, value):
+            raise doubts.unseen(token)
         if (cursor.peek(-1) is token or not isinstance(value, tree.Power)) and cursor.skip("!"):
             value = tree.Call("factorial", (value,))
         below, above = cursor.scripts()
@@ -210,7 +184,7 @@ class Reader(Context):
                 return self._cases(token)
             case r"\begin" if token.word == "pmatrix":
                 return self._stacked(token.inside, r"\\", token)
-        raise unexpected(token)
+        raise doubts.unexpected(token)
 
     def _argument(self, tokens: Tokens, owner: Token) -> Expression:
         return self.whole(tokens, owner._replace(text="{"))
@@ -219,7 +193,7 @@ class Reader(Context):
         only = token.inside[0] if len(token.inside) == 1 else token
         if only.text == r"\begin" and only.word in ("array", "matrix", "smallmatrix"):
             if token.text == "[":
-                raise unexpected(only)
+                raise doubts.unexpected(only)
             return (
                 self._stacked(only.inside, r"\\", only) if token.text == "(" else self._cases(only)
             )
@@ -228,7 +202,7 @@ class Reader(Context):
         value = self.whole(token.inside, token)
         if token.inside[0].gap == "!" and isinstance(value, tree.Call):
             raise RefusalError(token, "doubled brackets may count multisets")
-        if token.text != "(" and cursor.peek().text != "^" and _may_be_rounded(token, value):
+        if token.text != "(" and cursor.peek().text != "^" and doubts.may_be_rounded(token, value):
             problem = r"these brackets may group, round or take a coefficient; write ( ) or \lfloor"
             raise RefusalError(token, problem)
         return value
@@ -250,7 +224,7 @@ class Reader(Context):
     def _cases(self, token: Token) -> Expression:
         values, conditions = [], []
         for row in filter(None, split(token.inside, r"\\")):
-            cells = [cell for cell in map(without_stops, split(row, "&")) if cell]
+            cells = [cell for cell in map(doubts.without_stops, split(row, "&")) if cell]
             if len(cells) != 2:
                 raise RefusalError(row[0], "write each case as value & condition")
             values.append(self.whole(cells[0], token))
@@ -260,82 +234,8 @@ class Reader(Context):
         return tree.Piecewise(tuple(values), tuple(conditions))
 
 
-def without_stops(tokens: Tokens) -> Tokens:
-    """Without the punctuation of the sentence, or the space at either end."""
-    start, end = 0, len(tokens)
-    while end and spelling(tokens[end - 1 : end]) in (",", ".", ";", r"\quad", "&", r"\\"):
-        end -= 1
-    if spelling(tokens[end : end + 2]) == "..":
-        raise RefusalError(tokens[end], _REASONS[r"\dots"])
-    while start < end and tokens[start].text == r"\quad":
-        start += 1
-    return tokens[start:end]
-
-
-def unexpected(token: Token) -> RefusalError:
-    if token.text == r"\begin":
-        return RefusalError(token, f"the environment {token.word} cannot be read here")
-    if token.word:
-        return RefusalError(token, f"the words {token.word[:40]!r} cannot be read as mathematics")
-    shown = token.text[:40] if token.text.isprintable() else ascii(token.text)
-    problem = f"cannot read {shown} here" if shown[1:].isalpha() else f"unexpected {shown}"
-    return RefusalError(token, _REASONS.get(token.text, problem))
-
-
 def _quotient(above: Expression, below: Expression) -> Expression:
     return tree.Multiply((above, tree.Reciprocal(below)))
-
-
-def _check_juxtaposed(before: Factor, after: Factor, cursor: Cursor) -> None:
-    if before.joint == "/":
-        raise RefusalError(after.token, r"this may stand above or below the /; write \frac")
-    integral = before.value if before.token.text == r"\int" else None
-    if isinstance(integral, tree.Binder) and integral.index in tree.free_variables(after.value):
-        raise RefusalError(after.token, "write the differential after the whole integrand")
-    follows_number = before.token.text.isdigit() and _is_numeral(before.value)
-    if follows_number and after.token.text == r"\frac" and _is_ratio(after.value):
-        raise RefusalError(before.token, r"this may be a mixed number or a product; add + or \cdot")
-    is_name = isinstance(before.value, tree.Variable) and _is_numeral(after.value)
-    if after.token.text in tuple(".0123456789") and (follows_number or is_name):
-        raise RefusalError(after.token, r"an operator such as \cdot is missing")
-    is_last = not cursor.peek().text
-    if is_last and after.token.text == "(" and after.token.gap == "," and _is_numeral(after.value):
-        raise RefusalError(after.token, "this may be a factor or the number of the equation")
-
-
-def _is_numeral(node: Expression) -> bool:
-    is_decimal = isinstance(node, tree.Constant) and not node.name[0].isalpha()
-    return is_decimal or isinstance(node, tree.Number)
-
-
-def _is_ratio(node: Expression) -> bool:
-    """Of two numerals."""
-    match node:
-        case tree.Multiply((above, tree.Reciprocal(below))):
-            return _is_numeral(above) and _is_numeral(below)
-    return False
-
-
-def _may_be_rounded(token: Token, value: Expression) -> bool:
-    """[n/2] is an old spelling of the floor, [x^n] takes a coefficient, and {x} is a fraction."""
-    match value:
-        case tree.Multiply((*_, tree.Reciprocal(tree.Number() | tree.Variable()))):
-            return token.inside[0].text == r"\frac" or split(token.inside, "/")[1:] != []
-        case tree.Variable() | tree.Power(tree.Variable()) | tree.Call("sqrt" | "log"):
-            return True
-    return False
-
-
-def _is_loose(group: Token, value: Expression) -> bool:
-    """Whether it takes brackets, which braces do not print, to hold the group together."""
-    if isinstance(value, tree.Multiply):
-        is_fraction = group.inside[0].text == r"\frac" and len(group.inside) == 3
-        return not (is_fraction or split(group.inside, r"\over")[1:])
-    return isinstance(value, tree.Add | tree.Negative)
-
-
-def _unseen(group: Token) -> RefusalError:
-    return RefusalError(group, "braces are not printed, so this reads two ways; write ( )")
 
 
 def _require_short(parts: list[Expression] | list[Factor]) -> None:

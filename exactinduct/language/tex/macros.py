@@ -91,7 +91,8 @@ class _Stream:
         return bool(token and token.text == text)
 
     def until(self, closing: str, owner: Token) -> tuple[Token, ...]:
-        tokens, depth = [], 0
+        tokens: list[Token] = []
+        depth = 0
         for token in self:
             if token.text == closing and not depth:
                 return tuple(tokens)
