@@ -65,8 +65,9 @@ _BINDERS = {
     "Maximum": r"\max_{#2 \le #1 \le #3} #0",
     "Least": r"\min\left\{#2 \le #1 \le #3 : #0\right\}",
     "Greatest": r"\max\left\{#2 \le #1 \le #3 : #0\right\}",
-    "distribution": r"\mathrm{distribution}_{#1=#2}^{#3} #0",
 }
+# Under \min or \max, any other letter would be taken to run through the reals.
+WHOLE_LETTERS = tuple("ijklmnrsKMNR")
 
 
 def to_latex(node: Expression) -> str:
@@ -98,7 +99,7 @@ def to_latex(node: Expression) -> str:
             return rf"\left[{', '.join(map(to_latex, items))}\right]"
         case tree.Binder(kind, body, index, bounds):
             fields = [_body(kind, body), _variable(index), *map(to_latex, bounds)]
-            return re.sub(r"#(\d)", lambda place: fields[int(place[1])], _BINDERS[kind])
+            return re.sub(r"#(\d)", lambda place: fields[int(place[1])], _template(kind, index))
         case tree.Relation():
             return relations_to_latex([node])
         case tree.Connective(operator, parts):
@@ -198,6 +199,14 @@ def _operand(node: Expression, least: int) -> str:
     if isinstance(node, tree.Call) and node.function in _OPEN_ENDED:
         strength = POWER
     return to_latex(node) if strength >= least else _bracketed(node)
+
+
+def _template(kind: str, index: str) -> str:
+    template = _BINDERS.get(kind, "")
+    if template and (index in WHOLE_LETTERS or not template.startswith((r"\min", r"\max"))):
+        return template
+    body = r"\left\{#0\right\}" if kind in ("Least", "Greatest") else "#0"
+    return rf"\mathrm{{{kind}}}_{{#1=#2}}^{{#3}} {body}"
 
 
 def _body(kind: str, body: Expression) -> str:

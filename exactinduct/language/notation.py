@@ -153,7 +153,8 @@ class Notation:
             if body is None:
                 tokens, rest = split_definition(tokens)
                 value = read_display(rest, self._defined)
-                assert not isinstance(value, list)
+                if isinstance(value, list):
+                    raise InputError("a definition has a single =")
             else:
                 value = parse(self.plain(body), self.functions)
             head = read_head(tokens)
@@ -199,14 +200,12 @@ class Notation:
     def _tokens(self, text: str) -> Iterator["Tokens"]:
         """Within it, a refusal points at its place in the text."""
         from exactinduct.language.tex.groups import grouped
-        from exactinduct.language.tex.macros import RefusalError
+        from exactinduct.language.tex.macros import pointing
 
         if len(text) > limits.EXPRESSION_CHARACTERS:
             raise LimitError(f"the text has more than {limits.EXPRESSION_CHARACTERS:,} characters")
-        try:
+        with pointing(text):
             yield grouped(self.macros.tokens(text))
-        except RefusalError as refusal:
-            raise error_at(text, refusal.position, str(refusal)) from None
 
 
 def _joined(parts: list["Part"]) -> str:

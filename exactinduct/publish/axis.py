@@ -16,8 +16,8 @@ from exactinduct.language.notation import plain_text
 from exactinduct.language.parser import parse
 from exactinduct.language.text import to_text
 from exactinduct.models.queries import ModelTranslator
-from exactinduct.numeric.build import narrow
 from exactinduct.numeric.graph import ONE, Real, Term
+from exactinduct.numeric.narrowing import narrow
 from exactinduct.numeric.rounding import Rounding
 
 # "n=1,5,10..50", or {"n": range(10, 51)}.

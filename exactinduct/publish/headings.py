@@ -82,9 +82,7 @@ def _expression(design: Design, number: int, is_typeset: bool) -> Heading:
     if design.headings:
         return Heading(design.headings[number], design.headings[number])
     formula = design.formulas[number]
-    expression = design.expressions[number]
-    is_typeset &= any(isinstance(node, tree.Call | tree.Binder) for node in tree.walk(expression))
-    typeset = notation(expression, formula) if is_typeset else formula
+    typeset = notation(design.expressions[number], formula) if is_typeset else formula
     return Heading(formula if design.formulas[1:] else "value", typeset)
 
 

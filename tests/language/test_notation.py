@@ -59,6 +59,9 @@ x^{\underline{k}} (x+1)^{\overline{k+1}}  ->  ff(x, k)*rf(x + 1, k + 1)
 n_1 + p_{12}^2 + N_{\max} + R_\text{all} + \hat p  ->  n_1 + p_12**2 + N_max + R_all + p_hat
 \sum^{n}_{k=1} 2^k + 1  ->  Sum(2**k, (k, 1, n)) + 1
 \sum_{0 \le k < n} k \cdot x  ->  Sum(k*x, (k, 0, n - 1))
+\sum_{n/3 < k \le n/2} k  ->  Sum(k, (k, floor(n/3) + 1, floor(n/2)))
+\sum_{n/3 \le k < n/2} k  ->  Sum(k, (k, ceiling(n/3), ceiling(n/2) - 1))
+\max_{0 \le k \le n} \binom nk  ->  Maximum(binomial(n, k), (k, 0, n))
 \sum_{k\geq 1} k^{-2}  ->  Sum(k**(-2), (k, 1, inf))
 \sum_{k=0}^n k - \sum_{k=0}^m k  ->  Sum(k, (k, 0, n)) - Sum(k, (k, 0, m))
 \sum_{i=1}^n \sum_{j=i}^n ij  ->  Sum(Sum(i*j, (j, i, n)), (i, 1, n))
@@ -137,6 +140,15 @@ S_{n+1} - S_n  ->  sequence
 e^{i\pi} = -1  ->  constant or a variable
 \pi^k (1-\pi)^{n-k}  ->  constant or a variable
 H_n - \ln n > \gamma  ->  constant or a variable
+\max_{0 \le p \le 1} p(1-p)  ->  may be real
+\delta_{n,0}  ->  sequence
+F_{2n}  ->  sequence
+5C_2  ->  count of choices
+\operatorname{E} X  ->  upright
+\lambda(2t)  ->  function or a product
+{e^x}^2  ->  braces
+\overset{\wedge}{p}  ->  remark
+X \overset{d}{=} Y  ->  remark
 \Delta x  ->  difference
 n! \approx n^n  ->  can be checked
 a \pm b  ->  two formulas

@@ -98,6 +98,8 @@ def may_be_rounded(token: Token, value: Expression) -> bool:
 
 def is_loose(group: Token, value: Expression) -> bool:
     """Whether it takes brackets, which braces do not print, to hold the group together."""
+    if split(group.inside, "^")[1:] and not split(group.inside, r"\over", r"\choose")[1:]:
+        return True
     if isinstance(value, tree.Multiply):
         is_fraction = group.inside[0].text == r"\frac" and len(group.inside) == 3
         return not (is_fraction or split(group.inside, r"\over")[1:])

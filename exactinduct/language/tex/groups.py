@@ -73,10 +73,9 @@ _SILENT = frozenset(
     )
     + [f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm")]
 )
-# The first argument of each of these is a label, a colour or a remark.
-_DISCARDING = frozenset(
-    _commands("label tag color textcolor phantom hphantom vphantom stackrel overset underset")
-)
+# The first argument of each of these is a label, a colour or a space.
+_DISCARDING = frozenset(_commands("label tag color textcolor phantom hphantom vphantom"))
+_ANNOTATING = _commands("stackrel overset underset")
 # In units of a thin space. A wide one parts two statements.
 _WIDTHS = {r"\,": 1, r"\:": 1, r"\>": 1, r"\thinspace": 1, r"\;": 2, "\\ ": 2, "\\\n": 2, "~": 2}
 _WIDE = 4
@@ -172,6 +171,12 @@ def _cleaned(tokens: Tokens) -> list[Token]:
         elif text in _DISCARDING or text == r"\hspace":
             argument(token)
             width += _WIDE * (text == r"\hspace")
+        elif text in _ANNOTATING:
+            remark, made = argument(token), _cleaned(argument(token))
+            if spelling(made) not in RELATIONS or re.fullmatch(
+                r"[dD]|.*\\to.*", spelling(_cleaned(remark))
+            ):
+                raise RefusalError(token, f"{text} can be read only as a remark on a relation")
         elif text in WORDS:
             made = _worded(token, argument(token))
         elif text == "{":

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
+from exactinduct.language.tokens import error_at
 
 _COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
 _OPAQUE = ("edef", "xdef", "NewDocumentCommand", "RenewDocumentCommand", "DeclareDocumentCommand")
@@ -30,11 +31,19 @@ class Token(NamedTuple):
 
 
 class RefusalError(InputError):
-    """What cannot be read, and where. `tokens.error_at` words it for the user."""
+    """What cannot be read, and where. `pointing` shows the place to the user."""
 
     def __init__(self, token: Token, problem: str) -> None:
         super().__init__(problem)
         self.position = token.position
+
+
+@contextmanager
+def pointing(text: str) -> Iterator[None]:
+    try:
+        yield
+    except RefusalError as refusal:
+        raise error_at(text, refusal.position, str(refusal)) from None
 
 
 class _Macro(NamedTuple):
@@ -149,7 +158,9 @@ class Macros:
         if self._known.keys().isdisjoint(_COMMAND_OR_COMMENT.findall(text)):
             return text
         pieces, after_command = [], False
-        for token in self.tokens(text):
+        with pointing(text):
+            tokens = self.tokens(text)
+        for token in tokens:
             pieces.append(token.gap or " " * (after_command and token.text[0].isalpha()))
             pieces.append(token.text)
             after_command = token.text[1:].isalpha()

@@ -38,7 +38,7 @@ def read(context: Context, cursor: Cursor) -> Expression | None:
         return None
     below, above = cursor.scripts()
     name, bracket = subscripted(stem, below), _bracket(cursor)
-    if name not in context.indices or token.word:
+    if name not in context.indices or token.word or stem in _SPELLINGS:
         for key, subscripts in ((name, None), (stem, below)):
             if value := _defined(context, cursor, key, subscripts, token):
                 return context.raised(value, above)
@@ -54,10 +54,20 @@ def read(context: Context, cursor: Cursor) -> Expression | None:
             return None
         hint = vocabulary.suggestion(stem, vocabulary.FUNCTIONS)
         raise RefusalError(token, f"unknown function {stem[:50]!r}{hint}")
+    is_operator = token.text == r"\operatorname" or (
+        token.word in tuple("EPdi") and token.text != r"\mathit"
+    )
+    if is_operator or (stem == "Pr" and not bracket):
+        raise RefusalError(token, f"the upright {stem} is outside the language")
+    before = cursor.peek(start - cursor.at - 1).text
+    if stem in ("C", "P") and below and before.isdigit() and not token.gap:
+        raise RefusalError(token, r"this may be a product or a count of choices; write \binom")
     _check_subscript(context, stem, name, token, below, above)
     if stem == "Delta" and letter_of(cursor.peek()) and cursor.peek().gap != ",":
         raise RefusalError(token, r"\Delta may be a difference or a factor")
     if name == "e" and token.text != r"\mathit" and name not in context.indices:
+        if _is_argument(bracket):
+            raise call_or_product(name, token)
         return _exponential(context, above, token)
     if (bracket and bracket.gap != ",") or _is_argument(bracket):
         _check_product(context, cursor, name, token, above is not None)
@@ -213,6 +223,10 @@ def _check_subscript(
 ) -> None:
     if below is None:
         return
+    # As in F_{2n}, C_{n,k} and Kronecker's \delta_{n0}.
+    is_indexed = re.search("[0-9][A-Za-z]|,", spelling(below)) or (stem == "delta" and below[1:])
+    if is_indexed and any(map(letter_of, below)):
+        name = ""
     if not name or not set(context.indices).isdisjoint(map(letter_of, below)):
         raise RefusalError(token, f"{stem} with this subscript is a sequence; define it first")
     if above and stem in ("C", "A", "P", "V") and not above[0].text.endswith("line"):
@@ -231,12 +245,12 @@ def _check_product(
     is_function = bool(_FUNCTIONS.fullmatch(name))
     is_sum = any(part.text in ("+", "-") for part in bracket.inside[1:])
     is_complement = spelling(bracket.inside[:2]) in ("1-", "1+")
-    is_number = name in (*_NUMBERS, *context.indices) and (name != "pi" or is_sum)
-    if name in _COEFFICIENTS and is_sum and any(part.text in ("^", "N") for part in bracket.inside):
-        is_number = True
-    if is_number or (not is_function and (has_power or is_complement)):
+    is_grouping = is_sum or is_raised or spelling(bracket.inside[:1]) == r"\frac"
+    is_scale = is_sum and any(part.text in ("^", "N") for part in bracket.inside)
+    is_number = (name in _NUMBERS and is_grouping) or (name in _COEFFICIENTS and is_scale)
+    if is_number or name in context.indices or (not is_function and (has_power or is_complement)):
         context.values.add(name)
-    elif is_sum or is_raised or spelling(bracket.inside[:1]) == r"\frac":
+    elif is_grouping or name in _NUMBERS:
         context.products.append((name, token))
     else:
         raise call_or_product(name, token)

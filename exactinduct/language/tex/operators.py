@@ -2,7 +2,8 @@
 
 from flint import fmpq
 
-from exactinduct.language import tree
+from exactinduct.language import tree, vocabulary
+from exactinduct.language.latex import WHOLE_LETTERS
 from exactinduct.language.tex.context import Context, Factor, product
 from exactinduct.language.tex.cursor import Cursor, letter_of, subscripted
 from exactinduct.language.tex.groups import RELATIONS, Tokens, contents, spelling, split
@@ -10,7 +11,7 @@ from exactinduct.language.tex.macros import RefusalError, Token
 from exactinduct.language.tree import Expression
 
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\min": "Minimum", r"\max": "Maximum"}
-_KINDS |= {r"\lim": "Limit", "distribution": "distribution"}
+_KINDS |= {r"\lim": "Limit"} | {kind: kind for kind in vocabulary.BINDERS}
 _SEARCHES = {r"\min": "Least", r"\max": "Greatest"}
 _ONE = tree.Number(fmpq(1))
 
@@ -30,6 +31,9 @@ def read(context: Context, cursor: Cursor) -> Expression | None:
     read_bounds = _approach if kind == "Limit" else _range
     index, bounds = read_bounds(context, token, below or (), above)
     with context.binding(index):
+        if kind in _SEARCHES.values():
+            group = cursor.take()
+            return tree.Binder(kind, context.condition(group.inside, group), index, bounds)
         factors = context.factors(cursor)
     if factors[0].token.text == "{" and isinstance(factors[0].value, tree.Add) and factors[1:]:
         raise RefusalError(factors[0].token, "braces are not printed; write ( )")
@@ -64,24 +68,40 @@ def _index(tokens: Tokens, owner: Token) -> str:
 def _range(
     context: Context, token: Token, below: Tokens, above: Tokens | None
 ) -> tuple[str, tuple[Expression, ...]]:
-    """k = a with b above, a <= k <= b, or k >= a. A strict bound moves by one."""
+    """k = a with b above, a <= k <= b, or k >= a."""
     signs = [part.text for part in below if part.text in RELATIONS]
     sides = split(below, *RELATIONS)
 
-    def bound(side: Tokens, sign: str, step: Expression) -> Expression:
-        value = context.whole(side, token._replace(text="{"))
-        return tree.Add((value, step)) if sign in ("<", ">") else value
+    def bound(side: Tokens, sign: str, is_upper: bool) -> Expression:
+        """The last whole number that meets it."""
+        value, is_strict = context.whole(side, token._replace(text="{")), sign in ("<", ">")
+        if (
+            sign != "="
+            and token.text not in _SEARCHES
+            and any(map(_is_fractional, tree.walk(value)))
+        ):
+            value = tree.Call("floor" if is_upper != is_strict else "ceiling", (value,))
+        return tree.Add((value, tree.Negative(_ONE) if is_upper else _ONE)) if is_strict else value
 
     is_between = len(signs) == 2 and {*signs} <= {"<", "<="} and not above
-    if is_between and (index := _index(sides[1], token)):
-        upper = bound(sides[2], signs[1], tree.Negative(_ONE))
-        return index, (bound(sides[0], signs[0], _ONE), upper)
     is_from = signs in ([">="], [">"]) or (signs == ["="] and above)
-    if is_from and (index := _index(sides[0], token)):
-        upper = bound(above, "", _ONE) if above else tree.INFINITY
-        return index, (bound(sides[1], signs[0], _ONE), upper)
+    if (is_between or is_from) and (index := _index(sides[is_between], token)):
+        if token.text in _SEARCHES and signs != ["="] and index not in WHOLE_LETTERS:
+            raise RefusalError(
+                token, f"{token.text} runs over whole numbers, but {index} may be real"
+            )
+        if is_between:
+            return index, (bound(sides[0], signs[0], False), bound(sides[2], signs[1], True))
+        upper = bound(above, "=", True) if above else tree.INFINITY
+        return index, (bound(sides[1], signs[0], False), upper)
     name = token.word or token.text
     raise RefusalError(token, f"{name} needs its index and both limits, as in {name}_{{k=0}}^n")
+
+
+def _is_fractional(node: Expression) -> bool:
+    if isinstance(node, tree.Call):
+        return node.function in ("sqrt", "log", "exp")
+    return isinstance(node, tree.Reciprocal | tree.Constant) and node != tree.INFINITY
 
 
 def _approach(
