@@ -75,7 +75,14 @@ def prove_each(path: PathLike, timeout: float) -> Iterator[tuple[str, Result]]:
 
 
 def prove_file(path: PathLike, timeout: float = limits.PROOF_SECONDS) -> dict[str, Result]:
-    """The result for each name in a claims file. `timeout` is for each claim."""
+    """The result for each name in a claims file. `timeout` is for each claim.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = (path := Path(folder, "claims.toml")).write_text('[[claim]]\\nclaim = "n**2 >= n"')
+    ...     prove_file(path)
+    {'claim-1': proved: the kernel checked the proof (whole n)}
+    """
     return dict(prove_each(path, timeout))
 
 

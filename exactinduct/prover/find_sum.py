@@ -77,8 +77,8 @@ def find_sum(
 
     Variables are whole or real as in `prove`. The answer is true if a formula was found.
 
-    >>> find_sum("Sum(k*binomial(n, k), (k, 0, n))", "n >= 0")
-    n*2**(n - 1)
+    >>> find_sum("Sum(binomial(n, k)**2, (k, 0, n))", "n >= 0")
+    binomial(2*n, n)
     proved for n >= 0 (whole n)
     """
     deadline = deadline_after(timeout)

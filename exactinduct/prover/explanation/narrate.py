@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from exactinduct.kernel.rules import Goal, Inference, Theorem
-from exactinduct.kernel.scope import GENERIC, Condition, Scope
-from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL
+from exactinduct.kernel.scope import GENERIC, Scope
+from exactinduct.kernel.signs import NONZERO, NULL
 from exactinduct.kernel.steps import Cases, Cite, Fix, Have
-from exactinduct.kernel.terms import ONE, ZERO, Linear, Term
+from exactinduct.kernel.terms import ONE, ZERO, Linear
 from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
-from exactinduct.prover.core.regions import tightened
 from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.explanation import rules, sums
+from exactinduct.prover.explanation.cases import cases
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method, restated_by
 from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
 from exactinduct.prover.explanation.notation import Notation
@@ -113,7 +113,7 @@ class Narrator:
 
     def _run(self, kind: str, run: Steps, depth: int) -> Iterator[Line]:
         if kind == "cases":
-            yield from self._cases(run, depth)
+            yield from cases(run, depth, self._notation, self._lemmas, self._proof)
         elif kind == "rewriting":
             yield from sums.rewriting(run, depth, self._notation, self._lemmas)
         for taken in run if kind not in ("cases", "rewriting") else ():
@@ -148,34 +148,6 @@ class Narrator:
         else:
             opening = [Line(depth, ("First, for each term:",))] if inner and not lines else []
             yield from (*lines, *opening, *inner, last)
-
-    def _cases(self, run: Steps, depth: int) -> Iterator[Line]:
-        """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
-        own = self._lemmas.own
-        title = "Base case" if own and own.lemma.measure != ZERO and depth == 1 else "Case"
-        folded, forms = {}, {}
-        for taken in run:
-            assert isinstance(taken.step, Cases)
-            (premise,), form = taken.premises, taken.step.form
-            forms[form - form.constant if isinstance(form, Linear) else form] = form
-            scope, steps = premise.goal.scope, premise.steps or ()
-            case = conditions_of([_side(form, False, scope)], taken.before.scope)
-            is_edge = bool(steps) and isinstance(steps[0].step, Fix)
-            if sums.is_routine(steps, self._lemmas, may_cite=is_edge):
-                folded[premise] = (case,)
-            else:
-                yield Line(depth, (f"{title} ", case, "."))
-                yield from self._proof(premise.goal, steps, depth + 1)
-        if folded:
-            cited = self._lemmas.named([t for p in folded for t in p.steps or ()], is_main=False)
-            value = None if len(folded) > 1 else self._notation.common_value(*folded)
-            how = f": by {cited} and algebra" if cited else ": by algebra"
-            start = f"{title}s " if len(folded) > 1 else f"{title} "
-            end = (", both sides are ", value, ".") if value else (".",)
-            yield Line(depth, (start, *joined(folded.values()), how, *end))
-        if not (after := run[-1].after.scope).is_empty():
-            now = [_side(form, True, after) for form in forms.values()]
-            yield Line(depth, ("Now let ", conditions_of(now, after), "."))
 
     def _citation(self, taken: Inference, cite: Cite, depth: int) -> Line:
         assert taken.fact
@@ -250,16 +222,6 @@ def _only_turns(taken: Inference) -> bool:
 
 def _is_the_goal(taken: Inference) -> bool:
     return taken.fact is not None and taken.fact.left - taken.fact.right == taken.before.term
-
-
-def _side(form: Term, is_above: bool, scope: Scope) -> Condition:
-    """That a form is at least 0, or is below 0, in its plainest terms."""
-    if not isinstance(form, Linear) or not form.free:
-        return form, NONNEGATIVE if is_above else NEGATIVE
-    edge, is_closed = tightened(form if is_above else -form, is_above, scope)
-    if not is_closed:
-        return form, NEGATIVE
-    return edge, NULL if scope.holds(edge, NULL) else NONNEGATIVE
 
 
 def _scope_of(theorem: Theorem) -> Scope:

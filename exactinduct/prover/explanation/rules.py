@@ -23,8 +23,6 @@ from exactinduct.language.tree import Expression, Relation
 from exactinduct.prover.explanation.lines import Line, Phrase
 from exactinduct.prover.explanation.notation import Notation
 
-_NOUNS = {"Series": "series", "Integral": "integral", "Sum": "sum", "Product": "product"}
-
 
 def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
     scope, fact = taken.after.scope, taken.fact
@@ -38,9 +36,8 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
 
     def function(words: str, index: str, term: Term) -> tuple[Line, str]:
         name = notation.letter("G")
-        return Line(
-            depth, (words,), (Relation(_call(name, variable(index)), "==", body(term)),)
-        ), name
+        equation = Relation(_call(name, variable(index)), "==", body(term))
+        return Line(depth, (words,), (equation,)), name
 
     match taken.step:
         case Quotient(name, form, divisor):
@@ -62,6 +59,8 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
             yield Line(depth, (words,), notation.formula(right, scope))
         case Have():
             yield line("", "We show that")
+        case Decompose(primitive=primitive) if primitive == ZERO:
+            yield line("", "Term by term,")
         case Decompose(binder, index, primitive=primitive) if binder.head in LIMITS:
             how = _expansion(primitive, index)
             yield line(
@@ -95,7 +94,7 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
         case Interchange():
             yield line("", "The inner sum is finite, so it may be taken outside:")
         case Converge(binder, relation=signs):
-            words = f"This {_NOUNS[binder.head]} converges, by comparison with a power"
+            words = f"This {binder.head.lower()} converges, by comparison with a power"
             if signs == NULL:
                 yield Line(depth, (f"{words}:",), notation.formula(binder, scope))
             else:
@@ -104,10 +103,8 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
             given, name = function("Let", index, primitive)
             trend = "increasing" if signs <= NONNEGATIVE else "decreasing"
             trend = "constant" if signs == NULL else trend if 0 in signs else f"strictly {trend}"
-            call, (low, *high) = (
-                _call(name, variable(index)),
-                (notation.formula(x, scope) for x in bounds),
-            )
+            call = _call(name, variable(index))
+            low, *high = (notation.formula(bound, scope) for bound in bounds)
             span: Phrase = (" to ", *high) if high else (" on",)
             words = f" is {trend} for {'real' if is_real else 'whole'} "
             yield given

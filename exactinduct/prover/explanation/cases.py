@@ -1,0 +1,59 @@
+"""The cases of a proof, with the routine ones folded together."""
+
+from collections.abc import Callable, Iterator
+
+from exactinduct.kernel.rules import Goal
+from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL
+from exactinduct.kernel.steps import Cases, Fix
+from exactinduct.kernel.terms import ZERO, Linear, Term
+from exactinduct.prover.core.regions import tightened
+from exactinduct.prover.explanation import sums
+from exactinduct.prover.explanation.lemmas import Lemmas, Steps
+from exactinduct.prover.explanation.lines import Line, joined
+from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.output.conditions import conditions_of
+
+# Tells the proof of a goal, at a depth.
+Teller = Callable[[Goal, Steps, int], Iterator[Line]]
+
+
+def cases(
+    run: Steps, depth: int, notation: Notation, lemmas: Lemmas, told: Teller
+) -> Iterator[Line]:
+    """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
+    own = lemmas.own
+    title = "Base case" if own and own.lemma.measure != ZERO and depth == 1 else "Case"
+    folded, forms = {}, {}
+    for taken in run:
+        assert isinstance(taken.step, Cases)
+        (premise,), form = taken.premises, taken.step.form
+        forms[form - form.constant if isinstance(form, Linear) else form] = form
+        scope, steps = premise.goal.scope, premise.steps or ()
+        case = conditions_of([_side(form, False, scope)], taken.before.scope)
+        is_edge = bool(steps) and isinstance(steps[0].step, Fix)
+        if sums.is_routine(steps, lemmas, may_cite=is_edge):
+            folded[premise] = (case,)
+        else:
+            yield Line(depth, (f"{title} ", case, "."))
+            yield from told(premise.goal, steps, depth + 1)
+    if folded:
+        cited = lemmas.named([t for p in folded for t in p.steps or ()], is_main=False)
+        value = None if len(folded) > 1 else notation.common_value(*folded)
+        how = f": by {cited} and algebra" if cited else ": by algebra"
+        start = f"{title}s " if len(folded) > 1 else f"{title} "
+        end = (", both sides are ", value, ".") if value else (".",)
+        yield Line(depth, (start, *joined(folded.values()), how, *end))
+    if not (after := run[-1].after.scope).is_empty():
+        now = [_side(form, True, after) for form in forms.values()]
+        yield Line(depth, ("Now let ", conditions_of(now, after), "."))
+
+
+def _side(form: Term, is_above: bool, scope: Scope) -> Condition:
+    """That a form is at least 0, or is below 0, in its plainest terms."""
+    if not isinstance(form, Linear) or not form.free:
+        return form, NONNEGATIVE if is_above else NEGATIVE
+    edge, is_closed = tightened(form if is_above else -form, is_above, scope)
+    if not is_closed:
+        return form, NEGATIVE
+    return edge, NULL if scope.holds(edge, NULL) else NONNEGATIVE
