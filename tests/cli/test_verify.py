@@ -1,6 +1,7 @@
 """`exactinduct verify`."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -77,3 +78,18 @@ def test_a_file_name_cannot_forge_a_line(cli, tmp_path, broad):
     lines = cli("verify", tmp_path).out.splitlines()
     assert [line.split()[0][:3] for line in lines] == ["ver", "Sum", "REJ", "1"]
     assert all(map(str.isprintable, lines)) and r"1 == 2\x1b[8m\u202e" in lines[0]
+
+
+@pytest.mark.skipif(not shutil.which("coqc"), reason="needs Coq")
+def test_coq_gives_a_second_opinion(cli, tmp_path):
+    cli("prove", "(n + 1)**2 == n**2 + 2*n + 1", "--certificate", tmp_path / "square.json")
+    cli("prove", "Limit(1/n, n, oo) == 0", "--certificate", tmp_path / "limit.json")
+    run = cli("verify", tmp_path, "--coq", "--quiet")
+    assert (run.status, "square" in run.out, "Coq: undecided" in run.out) == (3, False, True)
+    assert run.out.endswith("2 verified, 0 rejected; Coq: 1 accepted, 0 rejected, 1 undecided\n")
+
+
+def test_without_coq_the_option_is_refused(cli, repository, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    run = cli("verify", repository / "proofs/paper/broad-law.json", "--coq")
+    assert (run.status, run.out) == (2, "") and "coqc" in run.err

@@ -1,6 +1,7 @@
 """The cases of a proof, with the routine ones folded together."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from exactinduct.kernel.rules import Goal
 from exactinduct.kernel.scope import Condition, Scope
@@ -24,11 +25,12 @@ def cases(
     """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
     own = lemmas.own
     title = "Base case" if own and own.lemma.measure != ZERO and depth == 1 else "Case"
-    folded, forms = {}, {}
+    folded, now = {}, {}
     for taken in run:
         assert isinstance(taken.step, Cases)
         (premise,), form = taken.premises, taken.step.form
-        forms[form - form.constant if isinstance(form, Linear) else form] = form
+        direction = form - form.constant if isinstance(form, Linear) else form
+        now[direction] = _side(form, True, taken.after.scope)
         scope, steps = premise.goal.scope, premise.steps or ()
         case = conditions_of([_side(form, False, scope)], taken.before.scope)
         is_edge = bool(steps) and isinstance(steps[0].step, Fix)
@@ -45,8 +47,16 @@ def cases(
         end = (", both sides are ", value, ".") if value else (".",)
         yield Line(depth, (start, *joined(folded.values()), how, *end))
     if not (after := run[-1].after.scope).is_empty():
-        now = [_side(form, True, after) for form in forms.values()]
-        yield Line(depth, ("Now let ", conditions_of(now, after), "."))
+        yield Line(depth, ("Now let ", conditions_of(now.values(), after), "."))
+
+
+def without_last_edge(steps: Steps, lemmas: Lemmas) -> Steps:
+    """Up to the last case, if that lies on an edge and needs only algebra."""
+    for place, (case, fix) in enumerate(pairwise(steps), 1):
+        is_edge = isinstance(case.step, Cases) and isinstance(fix.step, Fix)
+        if is_edge and sums.is_routine(steps[place:], lemmas):
+            return steps[:place]
+    return steps
 
 
 def _side(form: Term, is_above: bool, scope: Scope) -> Condition:

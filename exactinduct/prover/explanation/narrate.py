@@ -12,7 +12,7 @@ from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.explanation import rules, sums
-from exactinduct.prover.explanation.cases import cases
+from exactinduct.prover.explanation.cases import cases, without_last_edge
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method, restated_by
 from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
 from exactinduct.prover.explanation.notation import Notation
@@ -55,7 +55,8 @@ class Narrator:
         sorts, _, fact, measure = theorem.lemma
         self._lemmas.own = theorem
         if generic := joined((tree.Variable(x),) for x in sorts if sorts[x] == GENERIC):
-            yield Line(1, ("By continuity, it is enough to take almost all ", *generic, "."))
+            words = "The sides are continuous where defined, so it is enough to take almost all "
+            yield Line(1, (words, *generic, "."))
         if isinstance(measure, Linear) and measure.free:
             on = self._notation.formula(measure - measure.constant, scope)
             idea = "use induction on "
@@ -66,7 +67,7 @@ class Narrator:
         yield from self._proof(goal, theorem.steps or (), 1)
 
     def _proof(self, goal: Goal, steps: Steps, depth: int) -> Iterator[Line]:
-        steps = [taken for taken in steps if not self._is_silent(taken)]
+        steps = [t for t in without_last_edge(steps, self._lemmas) if not self._is_silent(t)]
         left = steps[-1].after if steps else goal
         runs = [(kind, list(run)) for kind, run in groupby(self._in_order(steps), self._kind)]
         if steps and self._is_reduction(steps[-1]):

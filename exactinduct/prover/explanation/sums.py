@@ -54,6 +54,9 @@ def rewriting(run: Steps, depth: int, notation: Notation, lemmas: Lemmas) -> Ite
         for taken in run:
             before, image = image, replace(image, *_change(taken))
             used += [taken] if image != before else []
+        (equation,) = notation.relation(Fact(total, NULL, image), scope, as_is=True)
+        if equation.left == equation.right:
+            continue
         cited = lemmas.named(used, is_main=True)
         moves = [
             *dict.fromkeys(filter(None, map(_move, used))),
@@ -63,9 +66,7 @@ def rewriting(run: Steps, depth: int, notation: Notation, lemmas: Lemmas) -> Ite
         cites = (t.step.lemma for t in inferences(used) if isinstance(t.step, Cite))
         how = next((method(innermost(lemma)) for lemma in cites), None)
         idea = "" if how is None else f"find closed forms{how}"
-        (equation,) = notation.relation(Fact(total, NULL, image), scope, as_is=True)
-        if equation.left != equation.right:
-            yield Line(depth, (f"{words[0].upper()}{words[1:]},",), (equation,), idea=(idea,))
+        yield Line(depth, (f"{words[0].upper()}{words[1:]},",), (equation,), idea=(idea,))
 
 
 def _move(taken: Inference) -> str:

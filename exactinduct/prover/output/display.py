@@ -29,18 +29,18 @@ def readable(term: Term, scope: Scope) -> Expression:
     """The term as `eval` would print it, with binomials and factorials where they fit."""
     from exactinduct.symbolic.pretty import pretty
 
-    return pretty(to_tree(with_rising_factorials(term, scope)), _Known(scope))
+    return _public(pretty(to_tree(with_rising_factorials(term, scope)), _Known(scope)))
 
 
 def public_tree(term: Term) -> Expression:
+    return _public(to_tree(term))
+
+
+def _public(node: Expression) -> Expression:
     """With 1/gamma for `rgamma`, which is the same wherever it is defined."""
-
-    def spelled(node: Expression) -> Expression:
-        if isinstance(node, tree.Call) and node.function == "rgamma":
-            return tree.Reciprocal(spelled(tree.Call("gamma", node.arguments)))
-        return tree.map_children(node, spelled)
-
-    return spelled(to_tree(term))
+    if isinstance(node, tree.Call) and node.function == "rgamma":
+        return tree.Reciprocal(_public(tree.Call("gamma", node.arguments)))
+    return tree.map_children(node, _public)
 
 
 def multiple(factor: Expression, value: Expression) -> Expression:
