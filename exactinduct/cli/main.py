@@ -25,6 +25,7 @@ COMMANDS = {
     "prove": "prove or refute a claim, a derivation or a file of claims",
     "sum": "find and prove the closed form or the recurrence of a sum",
     "verify": "replay certificates in the kernel",
+    "export": "write a certificate as a proof for Coq",
     "table": "a table of exact or correctly rounded values",
     "plot": "a figure of curves, or of prior against posterior",
     "check": "referee a table, or a manuscript's numbers, tables and displays",
