@@ -4,7 +4,7 @@ import json
 import select
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -40,7 +40,7 @@ def spelled(node: Expression) -> Expression:
     """The tree with Maxima's names."""
     node = tree.map_children(node, spelled)
     match node:
-        case tree.Sum(term, index, lower, upper):
+        case tree.Binder("Sum", term, index, (lower, upper)):
             return tree.Call("'sum", (term, tree.Variable(index), lower, upper))
         case tree.Call("rf", arguments):
             return tree.Call("pochhammer", arguments)
@@ -49,7 +49,7 @@ def spelled(node: Expression) -> Expression:
     return node
 
 
-def script(case: dict[str, Any]) -> str:
+def script(case: dict[str, Any], spelled: Callable[[Expression], Expression] = spelled) -> str:
     statement = Statement(case["claim"], case["where"], case["real"], {})
     (link,) = statement.links
     facts = [f"{to_text(c.left)} {c.operator} {to_text(c.right)}" for c in statement.conditions]
@@ -79,7 +79,9 @@ def ask(maxima: "subprocess.Popen[bytes]", text: str, seconds: float) -> list[st
     return None
 
 
-def settled_by_maxima(cases: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], float]]:
+def settled_by_maxima(
+    cases: list[dict[str, Any]], script: Callable[[dict[str, Any]], str] = script
+) -> Iterator[tuple[dict[str, Any], float]]:
     """The claims that it settles, with the time of `simplify_sum` alone.
 
     It settles a claim if it leaves no sum, and what it leaves is 0 at a sample point. It is

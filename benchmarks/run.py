@@ -1,4 +1,4 @@
-"""Print every ratio: `python benchmarks/run.py [headlines] [prover] [tables] [queries]`.
+"""Print every ratio: `python benchmarks/run.py [GROUP ...]`.
 
 It needs the `bench` extra, and Debian's pari-gp, maxima, maxima-share and r-cran-extradistr.
 """
@@ -9,7 +9,7 @@ from importlib import import_module
 
 from harness import show
 
-GROUPS = ("headlines", "prover", "tables", "queries")
+GROUPS = ("headlines", "prover", "analysis", "designs", "tables", "queries")
 
 
 def main(groups: list[str]) -> None:

@@ -54,7 +54,7 @@ class Algebra:
         families: dict[object, list[tuple[int, Term]]] = {}
         for part in parts:
             if part.head not in ("", "+", "*") and whole_exponent(part) is None:
-                family, place = _family(part)
+                family, place = family_of(part)
                 families.setdefault(family, []).append((place, part))
         leaders: list[Term] = []
         self._members: dict[Term, tuple[Term, int]] = {}
@@ -219,7 +219,7 @@ class Algebra:
         self.budget.spend(length * (64 + bits) // 2000)
 
 
-def _family(atom: Term) -> tuple[object, int]:
+def family_of(atom: Term) -> tuple[object, int]:
     """What the atom shares with its relatives, and its own shift or denominator."""
     if atom.head in ("gamma", "rgamma", "harmonic"):
         last = operands(atom.arguments[0], "+")[-1]
@@ -237,3 +237,6 @@ def _family(atom: Term) -> tuple[object, int]:
 
 def _bits(polynomial: fmpq_mpoly) -> int:
     return max(map(fmpq.height_bits, polynomial.coeffs()), default=0)
+
+
+_family = family_of

@@ -9,18 +9,21 @@ from exactinduct import limits
 from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.rules import Fact
 from exactinduct.kernel.signs import NEGATIVE, NONPOSITIVE, NULL
-from exactinduct.kernel.terms import ONE, ZERO, Sum, subterms, sums_in
+from exactinduct.kernel.terms import ONE, ZERO, Sum, add, subterms, sums_in
 from exactinduct.prover.analysis import strategy as analysis
 from exactinduct.prover.core.polynomials import (
+    addends,
     algebra_of,
     atoms_in,
     by_atoms,
+    expanded,
     expressed,
+    factored,
     is_open,
     supports,
     unsettled,
 )
-from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, Tactic, UnsettledError, by_algebra
 from exactinduct.prover.core.shapes import INFINITE_BINDERS, heads, parts_of
 from exactinduct.prover.summation.summands import cut_into_blocks, cut_supports, prepare
 from exactinduct.prover.tactics.abel import induct_on_abel_sum
@@ -97,7 +100,10 @@ def drop_cancelled(_search: Search, proof: Proof) -> Proof | None:
     kept = {*atoms_in(value.top, algebra), *atoms_in(value.bottom, algebra)}
     if all(atom in kept for atom in algebra.atoms if atom.height):
         return None
-    return proof.have(Fact(proof.term, NULL, expressed(value, algebra, proof.scope)))
+    rest = add(*(factored(part, algebra, proof.scope) for part in addends(value, algebra)))
+    if not proof.scope.holds(proof.term - rest, NULL):
+        rest = expanded(value.top, algebra) / expanded(value.bottom, algebra)
+    return proof.have(Fact(proof.term, NULL, rest), start=by_algebra)
 
 
 def clear_denominator(_search: Search, proof: Proof) -> Proof | None:
@@ -136,8 +142,8 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
     if proof.goal.signs != NULL:
         yield from (prepare, close_sum, bound_terms, complete_sum) if count else ()
         yield from (settle_signs, by_factors, past_threshold)
-        yield from () if count else (square_roots, by_polynomial)
         yield from analysis.early_tactics(search, proof)
+        yield from () if count else (square_roots, by_polynomial)
         yield from (by_interval, descend, strengthen)
     elif not count:
         yield from analysis.early_tactics(search, proof)

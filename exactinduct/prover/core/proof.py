@@ -149,6 +149,12 @@ class Proof(NamedTuple):
         return self.then(steps.Cite(theorem, values, **using(use)))
 
 
+def by_algebra(proof: Proof) -> Proof:
+    """The start of a proof that the kernel closes at once, so that no tactic is tried on it."""
+    proof.scope.require_defined(proof.term)
+    return proof
+
+
 def using(use: Use) -> dict[str, Any]:
     """The fields of a step that say what to do with its fact."""
     return {"use": "subtract", "times": use} if isinstance(use, Term) else {"use": use}

@@ -254,6 +254,3 @@ def _trouble(core: Sum, name: str, bodies: list[Term], antidifference: Term, sco
     middle = scope.inside(core.over(core.lower + MARGIN, core.upper - MARGIN), name)
     rising = (slope(form, name) > 0) == (1 in middle.plain_signs(form))
     return 1 if rising else -1
-
-
-_relate = relate

@@ -21,7 +21,7 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.core.polynomials import algebra_of, expanded, is_open, tidied
-from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError, by_algebra
 from exactinduct.prover.core.regions import is_integral, linear
 from exactinduct.prover.core.shapes import heads, is_rational
 from exactinduct.prover.summation.summands import cut, opened
@@ -70,12 +70,6 @@ def by_remainder(proof: Proof, form: Term, divisor: int) -> Proof:
     return proof
 
 
-def _closed(proof: Proof) -> Proof:
-    """The kernel sees the equation at once, so the search must not unfold it again."""
-    proof.scope.require_defined(proof.term)
-    return proof
-
-
 def _chosen(choice: Term, scope: Scope) -> Term | None:
     test, *values = choice.arguments
     pairs = zip((NONNEGATIVE, NEGATIVE), values, strict=True)
@@ -84,7 +78,7 @@ def _chosen(choice: Term, scope: Scope) -> Term | None:
 
 def _choice(proof: Proof, choice: Term) -> Proof:
     if (value := _chosen(choice, proof.scope)) is not None:
-        return proof.have(Fact(choice, NULL, value), "substitute", _closed)
+        return proof.have(Fact(choice, NULL, value), "substitute", by_algebra)
     if isinstance(test := choice.arguments[0], Linear):
         raise UnsettledError(test)
     for factor in operands(tidied(test, proof.scope), "*"):
@@ -96,14 +90,14 @@ def _choice(proof: Proof, choice: Term) -> Proof:
 def _floor(proof: Proof, floor: Term) -> Proof:
     scope, x = proof.scope, floor.arguments[0]
     if (simpler := scope.reduced(floor)) != floor:
-        return proof.have(Fact(floor, NULL, simpler), "substitute", _closed)
+        return proof.have(Fact(floor, NULL, simpler), "substitute", by_algebra)
     if is_integral(x, scope):
         divisor = _period(linear(x))
         return by_remainder(proof, x * divisor, divisor)
     if is_rational(x) and all(scope.sorts[name] == INTEGER for name in x.free):
         algebra, ((top, bottom),) = algebra_of([x], scope)
         if bottom.is_constant() and (written_out := expanded(top / bottom, algebra)) != x:
-            return proof.have(Fact(x, NULL, written_out), "substitute", _closed)
+            return proof.have(Fact(x, NULL, written_out), "substitute", by_algebra)
         for scale, *factors in (operands(part, "*") for part in operands(x, "+")):
             if (c := constant_of(scale)) and factors and all(map(scope.is_whole, factors)):
                 return by_remainder(proof, variable(min(factors[0].free)), c.denominator)
