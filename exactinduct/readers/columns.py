@@ -120,8 +120,10 @@ def check_widths(sheet: Sheet, header: Row | None, rows: list[Row]) -> None:
     model = header or rows[0]
     if model is header and (len(model.filled) > 1 or model.filled[0]):
         headed = [*map(bool, model.cells)]
+        width = len(headed) if all(headed) else 0
         for row in rows:
-            sheet.check_width(row, headed)
+            if len(row.cells) > width:
+                sheet.check_width(row, headed)
     else:
         for row in rows:
             if len(row.cells) > len(model.cells) or len(row.filled) > len(model.filled):
@@ -134,10 +136,10 @@ def numbers(sheet: Sheet, places: Sequence[Place], is_whole: bool = False) -> li
     values = []
     for row, column in places:
         try:
-            values.append(value := reader.exact(row.number(column)))
-            if value < 0 or (is_whole and value.q != 1):
+            values.append(value := reader.exact(text := row.number(column)))
+            if (text[0] == "-" and value) or (is_whole and value.q != 1):
                 problem = "is negative" if value < 0 else "is not a whole number"
-                raise InputError(f"{brief(row.number(column))} {problem}")
+                raise InputError(f"{brief(text)} {problem}")
         except ExactInductError:
             with sheet.at(row, column):
                 raise
@@ -145,6 +147,9 @@ def numbers(sheet: Sheet, places: Sequence[Place], is_whole: bool = False) -> li
 
 
 def whole_numbers(sheet: Sheet, places: Sequence[Place]) -> list[int]:
+    texts = [row.number(column) for row, column in places]
+    if all(text.isascii() and text.isdigit() and len(text) < 100 for text in texts):
+        return [*map(int, texts)]
     return [int(value.p) for value in numbers(sheet, places, is_whole=True)]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactinduct.errors import InputError
 from exactinduct.language.latex import GREEK
-from exactinduct.language.tex.macros import Macros
+from exactinduct.language.tex.macros import Macros, RefusalError
 from exactinduct.readers.rows import Row, RowBuilder, Rows, prose
 
 # A group in braces, which may hold groups two deep.
@@ -201,7 +201,9 @@ def table_rows(
             if "\\" not in cell:
                 builder.add(latex_to_plain(cell), 1, mathematics(cell))
                 continue
-            cell = expand(cell)
+            # A macro that cannot be written out stays, and makes its cell no number.
+            with suppress(RefusalError):
+                cell = without_furniture(expand(cell))
             for aside in _ASIDE.finditer(cell):
                 yield Row(line, [aside[1]], None), {}
             width, depth = _SPAN.search(cell), _DEPTH.search(cell)

@@ -122,10 +122,11 @@ def _json_cell(cell: object) -> str:
 def html_rows(text: str) -> Rows:
     reader = _HtmlReader()
     try:
-        reader.feed(text)
-        reader.close()
+        reader.feed(text + "<br>")
     except (AssertionError, ValueError):
         raise InputError("this is not valid HTML") from None
+    if reader.rawdata:
+        raise InputError(f"a tag or a comment on line {reader.getpos()[0]} is not closed")
     yield from reader.prose
     # The columns that a cell from a row above still takes up: the last row, and the span.
     taken: dict[int, tuple[int, int, int]] = {}

@@ -8,6 +8,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.binary.priors import weights
+from exactinduct.numeric.graph import ZERO
 from exactinduct.readers.columns import (
     Place,
     check_total,
@@ -174,12 +175,13 @@ def _one_to_a_row(sheet: Sheet) -> tuple[list[Place], list[Place]]:
     return [(row, name) for row in rows], [(row, count) for row in rows]
 
 
-def _by_position(sheet: Sheet, positions: list[Place], values: list[fmpq]) -> dict[int, fmpq]:
-    by_position: dict[int, fmpq] = {}
-    for place, R, value in zip(positions, whole_numbers(sheet, positions), values, strict=True):
-        if R in by_position:
+def _by_position(sheet: Sheet, positions: list[Place], values: list[fmpq]) -> list[fmpq]:
+    listed = whole_numbers(sheet, positions)
+    if max(listed) >= limits.PRIOR_WEIGHTS:
+        raise LimitError(f"{sheet.name}: R is past the limit of {limits.PRIOR_WEIGHTS - 1:,}")
+    masses = [ZERO] * (max(listed) + 1)
+    for place, R, value in zip(positions, listed, values, strict=True):
+        if masses[R] is not ZERO:
             raise sheet.error(*place, f"R = {R} is listed twice")
-        if R >= limits.PRIOR_WEIGHTS:
-            raise LimitError(f"{sheet.name}: R is past the limit of {limits.PRIOR_WEIGHTS - 1:,}")
-        by_position[R] = value
-    return by_position
+        masses[R] = value
+    return masses

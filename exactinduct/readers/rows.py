@@ -32,8 +32,9 @@ class Row(NamedTuple):
 
     def number(self, column: int) -> str:
         """A cell that is input, in all the digits that it holds."""
-        source = self.sources.get(column, "$")
-        return self.cell(column) if source.startswith("$") else source
+        if self.sources and not (source := self.sources.get(column, "$")).startswith("$"):
+            return source
+        return self.cells[column] if column < len(self.cells) else ""
 
     @property
     def filled(self) -> list[int]:

@@ -22,7 +22,13 @@ class Reproduction(NamedTuple):
 
 
 def reproduce_paper(folder: PathLike, progress: Progress = None) -> Reproduction:
-    """Write the report, the tortoises and Figure 1, which is drawn if matplotlib is there."""
+    """Write the report, the tortoises and Figure 1, which is drawn if matplotlib is there.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     print(reproduce_paper(folder).report.wrong[0].printed)
+    0.9617
+    """
     folder, files = Path(folder), []
     folder.mkdir(parents=True, exist_ok=True)
 

@@ -88,6 +88,9 @@ class Report:
     `blanks` counts the cells with no number, and `unjudged` has the numbers that are no entries,
     such as a year in a title. For a LaTeX manuscript, `unmarked` has the places of the "displays",
     "tables" and "numbers" that carry no mark.
+
+    >>> Report("Table 1", (Finding("line 2", "wrong", "0.34", "0.33", "1/3"),))
+    <report on Table 1: 1 checked, 1 wrong>
     """
 
     title: str

@@ -66,9 +66,8 @@ class Document:
         """The places of the displays, the tables, and the numbers outside them."""
         text = _NOT_TEXT.sub(lambda found: blank(found[0]), self.text)
         numbers, position = [], self.manuscript.body
-        for start, end in sorted(
-            part[:2] for part in [*self.displays, *self.tables, (len(text), 0)]
-        ):
+        spans = [*self.displays, *((table.start, table.end) for table in self.tables)]
+        for start, end in [*sorted(spans), (len(text), 0)]:
             numbers += [number.span[0] for number in typed_numbers(text, position, start)]
             position = max(position, end)
         starts = {
