@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from exactinduct.readers.latex import latex_to_plain
+from exactinduct.readers.latex_text import latex_to_plain
 from exactinduct.readers.manuscript import Edit
 from exactinduct.readers.printed import Printed, tidy
 
@@ -21,8 +21,8 @@ _TOKEN = re.compile(
     rf"(?P<exponent>[eE][-+]?[0-9]{{1,30}}|{_GAP}(?:\\times|\\cdot|×){_GAP}{_TEN})?))"
     r"(?P<more>\\l?dots\b|\.\.\.|…)?"
     rf"(?P<percent>\}}?{_GAP}(?:\\%|per ?cent\b|\{{\\percent\}}))?"
-    # Names, indices, powers, footnote marks and the space after a row hold no numbers.
-    r"|\\\\\[[^\]\n]{0,20}\]"
+    # Names, indices, powers, footnote marks and the sizes of cells hold no numbers.
+    r"|\\\\\[[^\]\n]{0,20}\]|\\multi(?:column|row)\{[^{}]*+\}(?:\*|\{(?:[^{}]|\{[^{}]*+\})*+\})"
     r"|\\(?:[A-Za-z]++|.)|[_^](?:\{[^{}\n]{0,40}\}|\w)|[^\W\d_][^\W_]*+"
 )
 _WHOLE = re.compile(rf"-?[1-9][0-9]*+(?:(?:,|\{{,\}}|{_THIN})[0-9]{{3}})*")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief, located
-from exactinduct.readers.latex import Span, visible
+from exactinduct.readers.latex_text import Span, visible
 from exactinduct.text_io import Saved, encoded_like, read_bytes, read_saved, replacing
 
 _COMMAND = re.compile(

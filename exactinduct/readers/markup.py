@@ -7,7 +7,8 @@ from html.parser import HTMLParser
 from typing import Any
 
 from exactinduct.errors import InputError, brief
-from exactinduct.readers.latex import blank, is_latex, latex_rows, latex_to_plain, mathematics
+from exactinduct.readers.latex import is_latex, latex_rows
+from exactinduct.readers.latex_text import blank, latex_to_plain, mathematics
 from exactinduct.readers.rows import Row, RowBuilder, Rows, prose
 
 MARKDOWN_RULE = re.compile(r"(?m)^(?=[^|\n]*\|)(?=[^-\n]*-)[-:| \t]++$")

@@ -47,12 +47,17 @@ def check(
     """
     path = Path(source) if _is_file_name(source) else None
     ending = path.suffix.lower() if path else ""
-    manuscript = _marked(path) if path and ending == ".tex" and formula is None else None
+    ways = {direction} if isinstance(direction, str) else set(direction)
+    has_options = bool(formula is not None or let or variables or ways != {"nearest"})
+    manuscript = (
+        _marked(path, has_options) if path and ending == ".tex" and formula is None else None
+    )
     if fix and not manuscript:
-        raise InputError("--fix is for a .tex manuscript with marks, and takes no formula")
+        raise InputError(
+            "--fix is for a .tex manuscript with marks, and takes no formula or values"
+        )
     if path and (manuscript or ending == ".toml"):
-        ways = {direction} if isinstance(direction, str) else set(direction)
-        if formula is not None or let or variables or ways != {"nearest"}:
+        if has_options:
             raise InputError("a manuscript gives its formulas, values and rounding in the file")
         if manuscript:
             from exactinduct.referee.latex.referee import check_latex
@@ -72,11 +77,13 @@ def _is_file_name(source: Any) -> bool:
     return "\n" not in source if isinstance(source, str) else hasattr(source, "__fspath__")
 
 
-def _marked(path: Path) -> Manuscript | None:
-    """None for a file that is only a table: one with no mark, no display and no section."""
+def _marked(path: Path, has_options: bool) -> Manuscript | None:
+    """None for a file that is only a table. With options, its own rebuild comment is no mark."""
     manuscript = Manuscript(path)
+    if marks := marks_of(manuscript):
+        return None if has_options and all(mark.verb == "table" for mark in marks) else manuscript
     is_paper = re.search(r"\\(?:section|begin\{(?:equation|align))|(?<!\\)\\\[", manuscript.text)
-    return manuscript if is_paper or marks_of(manuscript) else None
+    return manuscript if is_paper and not has_options else None
 
 
 def _sheet_of(source: Any, decimal_mark: str | None) -> Sheet:

@@ -4,7 +4,7 @@ from exactinduct.errors import LimitError
 from exactinduct.prover.api import Session
 from exactinduct.prover.claim import Claim
 from exactinduct.prover.result import Result
-from exactinduct.referee.report import Finding
+from exactinduct.referee.finding import Finding
 
 
 def judge_claim(

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from itertools import islice
 
 from exactinduct.errors import InputError, brief
-from exactinduct.readers.latex import latex_to_plain
+from exactinduct.readers.latex_text import latex_to_plain
 from exactinduct.referee.header import VALUE, Column, Header
 from exactinduct.referee.question import Group, Question, is_point, is_same_group, label_of
 

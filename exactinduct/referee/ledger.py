@@ -7,7 +7,7 @@ from exactinduct.errors import brief
 from exactinduct.readers.printed import is_number, numbers_in, parts_of
 from exactinduct.readers.rows import Row
 from exactinduct.readers.sheet import Sheet
-from exactinduct.referee.report import Unjudged
+from exactinduct.referee.finding import Unjudged
 
 _SEPARATORS = re.compile(r"\\\\|[\s&|;$]++|,(?![0-9])")
 

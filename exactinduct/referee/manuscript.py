@@ -13,9 +13,10 @@ from exactinduct.publish.axis import Point, read_point
 from exactinduct.readers.printed import NumberReader, denies_value, tidy
 from exactinduct.readers.sheet import read_sheet
 from exactinduct.referee.entry import Entry, read_formula
+from exactinduct.referee.finding import Finding
 from exactinduct.referee.numbers import Progress, judge_entries
 from exactinduct.referee.question import Question, by_heading
-from exactinduct.referee.report import Finding, Report
+from exactinduct.referee.report import Report
 from exactinduct.referee.tables import Contents, contents_of
 
 _NUMBER_KEYS = ("formula", "printed", "at", "let", "round", "suspects")

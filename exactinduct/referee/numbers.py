@@ -17,7 +17,7 @@ from exactinduct.numeric.rounding import Rounded
 from exactinduct.publish.axis import Point, is_abridged
 from exactinduct.referee.causes import likely_causes
 from exactinduct.referee.entry import Entry, correct_text, fits, is_same, rounding_of
-from exactinduct.referee.report import Finding
+from exactinduct.referee.finding import Finding
 
 Progress = Callable[[int, int], None] | None
 

@@ -27,7 +27,7 @@ def reproduce_paper(folder: PathLike, progress: Progress = None) -> Reproduction
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
     ...     print(reproduce_paper(folder).report.wrong[0].printed)
-    0.9617
+    0.9263
     """
     folder, files = Path(folder), []
     folder.mkdir(parents=True, exist_ok=True)

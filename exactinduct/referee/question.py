@@ -15,7 +15,7 @@ from exactinduct.language.sorts import whole_variables
 from exactinduct.publish.headings import notation as default_heading
 from exactinduct.publish.request import Expressions, headings_and_expressions
 from exactinduct.readers.columns import NAME, is_same_name, names_in
-from exactinduct.readers.latex import latex_to_plain
+from exactinduct.readers.latex_text import latex_to_plain
 from exactinduct.readers.printed import is_number, tidy, without_footnote
 from exactinduct.referee.entry import Formula, read_formula
 

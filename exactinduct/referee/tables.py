@@ -9,10 +9,10 @@ from exactinduct.publish.axis import Point
 from exactinduct.readers.sheet import Sheet
 from exactinduct.referee.body import Body
 from exactinduct.referee.entry import Entry
+from exactinduct.referee.finding import Unjudged
 from exactinduct.referee.layout import tables_of
 from exactinduct.referee.ledger import Ledger
 from exactinduct.referee.question import Question
-from exactinduct.referee.report import Unjudged
 
 
 class Contents(NamedTuple):

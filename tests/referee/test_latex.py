@@ -94,6 +94,7 @@ def test_an_error_planted_in_the_example(example, cli, file, right, wrong, line,
         ("is 0.5", "-1/3", "is $-$0.3"),
         ("is $0.5$", "-1/3", "is $-0.3$"),
         ("is $-0.5$", "1/3", "is $0.3$"),
+        (r"0.5 & \multicolumn{2}{p{3cm}}{no}", "1/3", r"0.3 & \multicolumn{2}{p{3cm}}{no}"),
         ("from 10--20", "30", "from 10--30"),
         ("$[100,200]$", "300", "$[100,300]$"),
         (r"$n \ge 37$", "45", r"$n \ge 45$"),
@@ -198,6 +199,7 @@ def test_a_row_added_to_our_table_does_not_pass(paper):
         "2 % exactinduct eval 1/0",
         "1/2 % exactinduct eval pi",
         "2 % exactinduct eval n",
+        "0.97 (Smith, 2009) % exactinduct eval 0.97",
         r"\input{absent}",
         r"\input{../outside}",
         "% exactinduct let k=1\n\\input{part}\n% exactinduct let k=2\n\\input{part}",
@@ -345,3 +347,16 @@ def test_a_damaged_manuscript_gives_a_report_or_a_clear_error(paper):
             outcomes.add("error")
             assert path.read_text() == text
     assert outcomes == {True, False, "error"}
+
+
+def test_a_table_of_a_new_shape_keeps_its_places_and_needs_no_new_package(paper):
+    mark = "\\begin{document}\n% exactinduct table n/3 --rows n=1,2\n"
+    path = paper(mark + "\\begin{tabular}{rr} 1 & 0.33 \\end{tabular}")
+    assert check(path, fix=True).fixed
+    assert "2 & 0.67 \\\\\n\\hline" in path.read_text() and "rule" not in path.read_text()
+
+
+def test_our_own_table_is_still_a_table_when_options_are_given(paper):
+    path = paper(table(["n/k", "2*n/k"], "n=1,2", let={"k": 3}).render("latex"))
+    assert check(path) and check(path, let={"k": 3})
+    assert not check(path, let={"k": 4})

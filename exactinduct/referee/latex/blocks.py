@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from exactinduct.readers.latex import GROUP, OPTION, Span, Tabular, table_rows
+from exactinduct.readers.columns import Place
+from exactinduct.readers.latex import Tabular, table_rows
+from exactinduct.readers.latex_text import GROUP, OPTION, Span
 from exactinduct.readers.rows import Row
 from exactinduct.readers.sheet import Sheet
 
@@ -18,6 +20,9 @@ class Cells(NamedTuple):
 
     sheet: Sheet
     spans: dict[int, dict[int, Span]]
+
+    def span(self, place: Place) -> Span | None:
+        return self.spans[id(place[0])].get(place[1])
 
 
 class Block(NamedTuple):
@@ -70,6 +75,10 @@ def is_continued(between: str, lacks_columns: bool, is_long: bool) -> bool:
     if re.search(r"\\caption|\\end\{table", between) and "continued" not in between.lower():
         return False
     return not _COMMAND.sub("", _CAPTION.sub("", between))
+
+
+def is_longtable(text: str, position: int) -> bool:
+    return text.startswith(r"\begin{longtable}", position)
 
 
 def over(row: Row, column: int) -> int | None:

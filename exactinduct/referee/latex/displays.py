@@ -15,9 +15,9 @@ from exactinduct.prover.claim import Claim, names_of
 from exactinduct.publish.axis import Point
 from exactinduct.referee.claims import judge_claim, too_large
 from exactinduct.referee.entry import definitions_for
+from exactinduct.referee.finding import Finding
 from exactinduct.referee.latex.document import Display, Document
 from exactinduct.referee.latex.tasks import Proof
-from exactinduct.referee.report import Finding
 
 _SIGN = re.compile(r"(?P<relation>[=<>]|\\(?:[lg]eq?(?:slant)?|neq?)\b)|\\.|[{}]")
 

@@ -7,14 +7,9 @@ from typing import NamedTuple
 
 from exactinduct.errors import InputError
 from exactinduct.language.notation import Notation
-from exactinduct.readers.latex import (
-    TABLES,
-    Tabular,
-    blank,
-    tabular_at,
-    without_furniture,
-)
+from exactinduct.readers.latex import Tabular, tabular_at
 from exactinduct.readers.latex_numbers import typed_numbers
+from exactinduct.readers.latex_text import TABLES, blank, without_furniture
 from exactinduct.readers.manuscript import Manuscript
 from exactinduct.referee.latex.blocks import Cells, cells_of
 

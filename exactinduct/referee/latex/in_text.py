@@ -7,6 +7,7 @@ from exactinduct.errors import InputError, brief
 from exactinduct.language.notation import Notation
 from exactinduct.publish.axis import Point, require_values
 from exactinduct.readers.latex_numbers import Typed, typed_numbers
+from exactinduct.readers.manuscript import Edit
 from exactinduct.readers.printed import NumberReader, Printed
 from exactinduct.referee.entry import Entry, corrected, read_formula
 from exactinduct.referee.latex.document import Document
@@ -40,7 +41,19 @@ def number_task(
     if not _shows(printed, options):
         raise InputError(f"{brief(typed.plain)} does not show the precision that its mark asks for")
     entry = Entry(place, typed.plain, printed, formula, setting, options.round)
-    return Number(entry, lambda: [typed.rewritten(corrected(entry))])
+
+    def repair() -> list[Edit]:
+        new = corrected(entry)
+        if (
+            printed.style == "fixed"
+            and not printed.exponent
+            and abs(printed.mantissa) > 1 > abs(entry.value()) > 0
+        ):
+            # It is a year or a page, and the number that was meant stands before it.
+            raise InputError(f"{place}: {entry.text} is the last number; is it the one meant?")
+        return [typed.rewritten(new)]
+
+    return Number(entry, repair)
 
 
 def _shows(printed: Printed, options: Namespace) -> bool:

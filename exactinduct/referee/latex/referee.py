@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from exactinduct.errors import InputError, located
+from exactinduct.errors import InputError, brief, located
 from exactinduct.language.notation import Notation
+from exactinduct.language.tree import Expression
 from exactinduct.publish.axis import Point, point_of
 from exactinduct.publish.command import table_of_command
 from exactinduct.publish.settings import bindings_of
+from exactinduct.publish.table import Table
 from exactinduct.readers.manuscript import Edit, Manuscript
 from exactinduct.referee.entry import read_formula
+from exactinduct.referee.finding import Finding, Unjudged
 from exactinduct.referee.latex.document import Display, Document
 from exactinduct.referee.latex.in_text import number_before, number_task
 from exactinduct.referee.latex.marks import VERBS, Mark, marks_of
@@ -18,7 +21,7 @@ from exactinduct.referee.latex.tasks import Mismatch, Number, Proof, Task
 from exactinduct.referee.numbers import Progress, judge_entries
 from exactinduct.referee.options import formulas_of, variables_of
 from exactinduct.referee.question import Question
-from exactinduct.referee.report import Finding, Report, Unjudged, counted
+from exactinduct.referee.report import Report, counted
 from exactinduct.referee.tables import contents_of
 
 
@@ -64,7 +67,9 @@ class _Reading:
             self._stop = after.position if after else len(manuscript.text)
             place = manuscript.place(mark.position)
             if mark.verb not in VERBS:
-                self.unjudged.append(Unjudged(place, f"exactinduct {mark.verb} is no mark", 0))
+                self.unjudged.append(
+                    Unjudged(place, f"no mark starts with {brief(mark.verb)!r}", 0)
+                )
                 continue
             with located(place):
                 self._learn(mark.position)
@@ -95,10 +100,14 @@ class _Reading:
 
     def _table(self, mark: Mark) -> None:
         values = {name: point.value for name, point in self.setting.items()}
-        table = table_of_command(
-            mark.words, values, self.folder, lambda text: read_formula(text, self.notation).tree
-        )
-        own = OwnTable(self.document, (mark.position, self._stop), table, self.notation)
+
+        def read(text: str) -> Expression:
+            return read_formula(text, self.notation).tree
+
+        def build(more: list[str]) -> Table:
+            return table_of_command([*mark.words, *more], values, self.folder, read)
+
+        own = OwnTable(self.document, (mark.position, self._stop), build, self.notation)
         self.document.marked.update(tabular.start for tabular in own.tables)
         self.tasks += own.tasks
         self.blanks += own.blanks

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exactinduct.readers.manuscript import Edit
 from exactinduct.referee.entry import Entry
-from exactinduct.referee.report import Finding
+from exactinduct.referee.finding import Finding
 
 # The edits that put something right. It is called only if that is wrong.
 Repair = Callable[[], list[Edit]]

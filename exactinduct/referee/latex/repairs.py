@@ -1,0 +1,96 @@
+"""The edits that make a manuscript's table what its command writes."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from exactinduct.errors import InputError
+from exactinduct.publish.design import Precision
+from exactinduct.publish.table import Table
+from exactinduct.readers.columns import Place
+from exactinduct.readers.latex import Tabular
+from exactinduct.readers.latex_numbers import typed_numbers
+from exactinduct.readers.latex_text import Span
+from exactinduct.readers.manuscript import Edit
+from exactinduct.readers.printed import (
+    NumberReader,
+    Printed,
+    is_number,
+    parts_of,
+)
+from exactinduct.referee.entry import Entry, corrected, is_bound
+from exactinduct.referee.latex.blocks import (
+    is_longtable,
+)
+from exactinduct.referee.latex.document import Document
+from exactinduct.referee.latex.written import Part, Written
+
+_BOOKTABS = re.compile(r"\\(?:top|mid|bottom)rule|(\\cmidrule\(l\))")
+
+
+class Repairs:
+    """`build` runs the command, with any further words."""
+
+    def __init__(
+        self,
+        document: Document,
+        tables: list[Tabular],
+        written: Written,
+        build: Callable[[list[str]], Table],
+    ) -> None:
+        self.document, self.tables, self.written, self.build = document, tables, written, build
+
+    def numbers(
+        self, span: Span | None, model: Place, entries: list[Entry], parts: list[Part]
+    ) -> list[Edit]:
+        """Digits are changed in place. A cell that changes its form is the command's own."""
+        typed = [*typed_numbers(self.document.text, *span)] if span else []
+        texts = parts_of(model[0].cell(model[1]))
+        if len(typed) != len(entries) or len(texts) != len(entries) or not is_number(texts[0]):
+            return self.cell(span, model)
+        edits = []
+        for number, entry, part, text in zip(typed, entries, parts, texts, strict=True):
+            old, new = entry.printed, NumberReader()(text)
+            if old and not _follows(old, part.precision):
+                new = corrected(entry)
+            elif not old or old.relation or new.relation or not old.style == new.style == "fixed":
+                return self.cell(span, model)
+            edits.append(number.rewritten(new))
+        return edits
+
+    def cell(self, span: Span | None, model: Place) -> list[Edit]:
+        """A row that ends early has no place for the cell."""
+        if span is None:
+            return self.table()
+        start, end = span
+        if (old := self.document.text[start:end]).strip():
+            start, end = end - len(old.lstrip()), start + len(old.rstrip())
+        else:
+            start = end = start + self.document.manuscript.source(span).startswith(" ")
+        return [Edit(start, end, self.written.source(model))]
+
+    def table(self, values: Sequence[str] = ()) -> list[Edit]:
+        """The float and the caption stay, and so do the places of the old `values`."""
+        document, old, written = self.document, self.tables, self.written
+        precision = written.parts[0][0][0].precision
+        shown = [NumberReader()(value) for value in values if re.fullmatch(r"-?\d*\.\d+", value)]
+        places = {-number.exponent for number in shown}
+        is_own = len(places) == 1 and not all(_follows(number, precision) for number in shown)
+        if is_own and precision.keeps_whole_numbers:
+            written = Written(self.build(["--decimals", str(min(places))]))
+        new, whole = written.tabulars, document.manuscript.text
+        if (is_long := is_longtable(new, 0)) != is_longtable(whole, old[0].start):
+            kind = "a longtable" if is_long else "a tabular"
+            place = document.place(old[0].start)
+            raise InputError(f"{place}: the table is now {kind}; put an empty one in its place")
+        if document.manuscript.body and not re.search(r"booktabs|\\toprule", whole):
+            new = _BOOKTABS.sub(lambda rule: r"\cline" if rule[1] else r"\hline", new)
+        return [Edit(old[0].start, old[-1].end, new)]
+
+
+def _follows(printed: Printed, precision: Precision) -> bool:
+    """Whether a number has the precision of the command, and not one that the author chose."""
+    if precision.rounding is None or printed.style == "exact" or is_bound(printed):
+        return True
+    digits, decimals = precision.rounding.digits, precision.rounding.decimals
+    shown = len(str(abs(printed.mantissa)))
+    return not printed.is_percent and (shown == digits or -printed.exponent == decimals)
