@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from exactinduct.errors import InputError
-from exactinduct.language.tex.macros import Macros, RefusalError
+from exactinduct.language.tex.macros import Macros
 from exactinduct.readers.latex_text import (
     ARRAYS,
     CLOSING,
@@ -100,7 +100,7 @@ def table_rows(
                 builder.add(latex_to_plain(cell), 1, mathematics(cell))
                 continue
             # A macro that cannot be written out stays, and makes its cell no number.
-            with suppress(RefusalError):
+            with suppress(InputError):
                 cell = without_furniture(expand(cell))
             for aside in _ASIDE.finditer(cell):
                 yield Row(line, [aside[1]], None), {}

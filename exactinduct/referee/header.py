@@ -7,7 +7,7 @@ from typing import NamedTuple
 from exactinduct.errors import InputError
 from exactinduct.publish.axis import require_values
 from exactinduct.readers.columns import NAME
-from exactinduct.readers.printed import is_number, tidy
+from exactinduct.readers.printed import is_number
 from exactinduct.readers.rows import Row
 from exactinduct.referee.question import Question, is_point, is_same_group, label_of, prior_named
 
@@ -62,9 +62,8 @@ def read_header(
 
 def _as_table_writes(row: Row, question: Question) -> Header | None:
     """Variables, and then just these formulas or headings, whatever they look like."""
-    expected = [*map(tidy, question.headings or (formula.text for formula in question.formulas))]
-    start = len(row.cells) - len(expected)
-    if start < 1 or row.cells[start:] != expected:
+    start = len(row.cells) - len(question.groups)
+    if start < 1 or not question.are_our_headings(row.cells[start:]):
         return None
     keys = _keys(dict(enumerate(row.cells[:start])), question)
     return Header(row, keys, {c: _plain(row, c) for c in range(start, len(row.cells))})

@@ -68,16 +68,23 @@ class Question:
 
     def parsed(self, heading: str) -> Group:
         """The formulas that a heading spells out, if it does."""
-        if typeset := self._typeset.get(_squeezed(heading)):
-            return typeset
+        group = self._typeset.get(_squeezed(heading), ())
         with suppress(ExactInductError):
-            group = self.group(heading)
-            return () if len(group) == 1 and isinstance(group[0].tree, tree.Variable) else group
-        return ()
+            group = group or self.group(heading)
+        return () if len(group) == 1 and isinstance(group[0].tree, tree.Variable) else group
+
+    def are_our_headings(self, cells: Sequence[str]) -> bool:
+        """Whether these are the headings that our own table gives to the formulas, in order."""
+        if self.headings:
+            return [*map(tidy, self.headings)] == [*cells]
+        return all(
+            cell == tidy(group[0].text)
+            or is_same_group(self._typeset.get(_squeezed(cell), ()), group)
+            for cell, group in zip(cells, self.groups, strict=True)
+        )
 
     @cached_property
     def _typeset(self) -> dict[str, Group]:
-        """The headings that our own tables give to the formulas."""
         found = {}
         for group in self.groups:
             node = tree.Items(tuple(x.tree for x in group)) if group[1:] else group[0].tree
