@@ -1,5 +1,6 @@
 # The public names. `__init__.py` reads this file, and imports each name on first use.
 from .arrays import Values as Values
+from .coq.export import export_coq as export_coq
 from .errors import (
     DomainError as DomainError,
     ExactInductError as ExactInductError,

@@ -1,14 +1,19 @@
 """Every example in the README and the manual runs, and prints what the page shows."""
 
 import doctest
+import inspect
 import re
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+import exactinduct
 from exactinduct import limits
+from exactinduct.kernel.analysis.theorems import TABLE
+from exactinduct.kernel.certificate import RULES
 from exactinduct.language import vocabulary
 from exactinduct.prover.claims_file import bundled_theorems
 
@@ -53,6 +58,35 @@ def test_python(page, scratch):
     failed, attempted = doctest.DocTestRunner(optionflags=FLAGS).run(test)
     assert attempted
     assert not failed
+
+
+def modules_with_examples():
+    paths = (
+        p for p in sorted((ROOT / "exactinduct").rglob("*.py")) if ">>> " in p.read_text("utf-8")
+    )
+    return [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in paths]
+
+
+@pytest.mark.parametrize("name", modules_with_examples())
+def test_docstrings(name, scratch):
+    failed, attempted = doctest.testmod(import_module(name), optionflags=FLAGS)
+    assert attempted
+    assert not failed
+
+
+def test_every_public_function_has_an_example():
+    public = {name: getattr(exactinduct, name) for name in exactinduct.__all__}
+    functions = {name: f for name, f in public.items() if inspect.isfunction(f)}
+    assert len(functions) > 20
+    assert [name for name, f in functions.items() if ">>> " not in (f.__doc__ or "")] == []
+
+
+def test_every_rule_and_classical_theorem_is_documented():
+    kernel, formats = (
+        (ROOT / "docs" / f).read_text("utf-8") for f in ("kernel.md", "certificates.md")
+    )
+    assert [rule for rule in RULES if not all(f"| `{rule}`" in x for x in (kernel, formats))] == []
+    assert [name for name, entry in TABLE.items() if not all(x in kernel for x in entry)] == []
 
 
 def test_links_lead_somewhere():

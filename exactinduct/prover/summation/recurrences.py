@@ -126,7 +126,8 @@ def find_telescoper(
     found = relate(name, [back(summand, direction, count) for count in range(order + 1)], inner)
     if not (found and nested):
         return found
-    # Summation by parts: the inner sums are carried along, and what they gain is left over.
+    # Summation by parts (Chen, Hou and Jin 2011, Electron. J. Combin. 18(2), P17):
+    # the inner sums are carried along, and what they gain is left over.
     antidifference = multiply(found.telescope, *nested)
     earlier = (c * back(body, direction, n) for n, c in enumerate(found.multipliers, 1))
     rest = body - add(

@@ -1,4 +1,8 @@
-"""Gosper's and Zeilberger's algorithms, on polynomials with any number of parameters."""
+"""Gosper's and Zeilberger's algorithms, on polynomials with any number of parameters.
+
+Gosper (1978), Proc. Natl. Acad. Sci. USA 75, 40-42; Zeilberger (1991), J. Symbolic Comput. 11,
+195-204. The stages follow Petkovšek, Wilf and Zeilberger (1996), A = B, chapters 5 and 6.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod

@@ -1,4 +1,7 @@
-"""Polynomial inequalities in real variables: squares, orderings and Bernstein's basis."""
+"""Polynomial inequalities in real variables: squares, orderings and Bernstein's basis.
+
+On that basis, see Farouki (2012), Comput. Aided Geom. Design 29, 379-419.
+"""
 
 from __future__ import annotations
 
