@@ -131,7 +131,7 @@ class Trial:
 
     def evidence(self) -> str | None:
         if not (count := self._count):
-            return f"no value was found: {self._obstacle}" if self._obstacle else None
+            return f"no point was settled: {self._obstacle}" if self._obstacle else None
         place = f" at {count:,} point{'s' * (count > 1)}" if self._statement.sorts else ""
         if self._link.operator == "==":
             how = f"agree to {self._digits} digits" if self._ties else "are exactly equal"
