@@ -7,6 +7,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_mpoly
 
+from exactinduct.errors import LimitError
 from exactinduct.kernel.algebra import Algebra, Ratio
 from exactinduct.kernel.region import primitive_part
 from exactinduct.kernel.scope import Scope
@@ -32,6 +33,8 @@ from exactinduct.kernel.terms import (
 
 Vector = dict[tuple[int, ...], fmpq_mpoly]
 _FARTHEST_POLE = 3
+# Past this in two variables, one factorisation can take minutes and cannot be interrupted.
+_HARDEST_DEGREE = 32
 
 
 def algebra_of(terms: Iterable[Term], scope: Scope) -> tuple[Algebra, list[Ratio]]:
@@ -135,6 +138,8 @@ def factored(value: Ratio, algebra: Algebra, scope: Scope) -> Term:
     forms: Counter[Term] = Counter()
     gammas: list[tuple[int, Term]] = []
     for polynomial, side in ((value.top, 1), (value.bottom, -1)):
+        if sum(degree > _HARDEST_DEGREE for degree in polynomial.degrees()) > 1:
+            raise LimitError("a polynomial is too large for the search to factorise")
         content, factors = algebra.factor(polynomial)
         scale *= power(number(to_fraction(content)), number(side))
         for factor, count in factors:
