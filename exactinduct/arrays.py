@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from itertools import islice, product
 from math import nan, prod
 from typing import Any, TypeVar, cast
@@ -35,7 +35,7 @@ def broadcasts(query: Query) -> Query:
     def spread(*arguments: Any, **named: Any) -> Any:
         for argument in (*arguments, *named.values()) if named else arguments:
             if type(argument) is not int and is_batch(argument):
-                return broadcast(query, *arguments, **named)
+                return broadcast(spread, *arguments, **named)
         return query(*arguments, **named)
 
     return cast(Query, spread)
@@ -43,15 +43,27 @@ def broadcasts(query: Query) -> Query:
 
 def broadcast(query: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
     """The query at each point of those arguments that are arrays."""
-    parts = [_batch(argument) for argument in (*arguments, *named.values())]
+    parts = []
+    grids: list[Grid] = []
+    for argument in (*arguments, *named.values()):
+        batch = _batch(argument)
+        parts.append((batch._at, len(batch._grids)))
+        grids += batch._grids
+    return Batch(partial(_applied, query, parts, tuple(named)), grids)._typed()
 
-    def at(*point: Any) -> Any:
-        rest = iter(point)
-        values = [part._at(*islice(rest, len(part._grids))) for part in parts]
-        keywords = dict(zip(named, values[len(arguments) :], strict=True))
-        return query(*values[: len(arguments)], **keywords)
 
-    return Batch(at, [grid for part in parts for grid in part._grids])._typed()
+def _applied(
+    query: Callable[..., Any], parts: list[tuple[Any, int]], names: tuple[str, ...], *point: Any
+) -> Any:
+    """Each argument is a function of the next few coordinates, and the last ones have names."""
+    rest = iter(point)
+    values = [at(*islice(rest, count)) for at, count in parts]
+    count = len(values) - len(names)
+    return query(*values[:count], **dict(zip(names, values[count:], strict=True)))
+
+
+def _itself(x: Any) -> Any:
+    return x
 
 
 def is_batch(argument: Any) -> bool:
@@ -62,8 +74,8 @@ def _batch(argument: Any) -> Batch:
     if isinstance(argument, Batch):
         return argument
     if is_array(argument):
-        return Batch(lambda x: x, [Grid.of(argument, _element)])
-    return Batch(lambda: argument, [])
+        return Batch(_itself, [Grid.of(argument, _element)])
+    return Batch(partial(_itself, argument), [])
 
 
 def _element(x: Any) -> Any:
@@ -95,21 +107,29 @@ class Batch:
         return product(*map(range, self.shape))
 
     def _typed(self) -> Any:
-        """As `Values`, or as a pair of them, if that is what it holds where it is defined."""
+        """As the class that suits what it holds where it is defined."""
+        # An empty batch is asked for its formula.
+        points = ([grid[place] for grid in self._grids] for place in self._places())
         undefined = None
-        for place in self._places():
+        for point in points if prod(self.shape) else [list(map(variable, self._named()))]:
             try:
-                first = self._one(place)
+                first = self._at(*point)
             except DomainError as error:
                 undefined = undefined or error
-                continue
-            if isinstance(first, tuple):
-                ends = (broadcast(operator.getitem, self, end) for end in range(len(first)))
-                return tuple(ends)
-            return Values(self._at, self._grids) if isinstance(first, Value) else self
+            except InputError:
+                if prod(self.shape):
+                    raise
+            else:
+                if isinstance(first, tuple):
+                    return Fields(self, len(first))
+                return Values(self._at, self._grids) if isinstance(first, Value) else self
         if undefined:
             raise undefined
         return Values(self._at, self._grids)
+
+    def _named(self) -> dict[str, Grid]:
+        """Users' variables cannot start with an underscore."""
+        return {f"_{number}": grid for number, grid in enumerate(self._grids)}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or isinstance(self, Values):
@@ -140,9 +160,32 @@ class Batch:
         return f"<{' x '.join(map(str, self.shape))} results, whose methods broadcast>"
 
 
+class Fields(tuple[Any, ...]):
+    """A result that is a tuple, such as an interval, with `Values` for each of its fields."""
+
+    _batch: Batch
+
+    def __new__(cls, batch: Batch, count: int) -> Fields:
+        made = super().__new__(cls, [broadcast(operator.getitem, batch, k) for k in range(count)])
+        made._batch = batch
+        return made
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self._batch, len(self)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._batch, name)
+
+
+def _operated(function: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    return function(Value(left), Value(right))
+
+
 def _both_ways(function: Callable[[Any, Any], Any]) -> tuple[Callable[..., Any], ...]:
     def forward(left: Any, right: Any) -> Any:
-        return broadcast(lambda x, y: function(Value(x), y), left, right)
+        return broadcast(_operated, function, left, right)
 
     return forward, lambda right, left: forward(left, right)
 
@@ -151,6 +194,8 @@ def _comparison(relation: Callable[[Any, Any], bool]) -> Callable[[Values, Any],
     def compare(values: Values, other: Any) -> Any:
         import numpy
 
+        if other is None:
+            return NotImplemented
         gaps = values - other
         # Of a gap that rounds to a float other than 0, that float has the sign.
         floats = gaps._cells(FLOAT_BITS, lambda line: _floats(line, keep_zero=False), Value.sign)
@@ -186,6 +231,10 @@ class Values(Batch):
         """Nested lists of text, with places after the point correctly rounded."""
         return self._texts(Rounding(None, decimals, direction))
 
+    def tolist(self) -> list[Any]:
+        """Nested lists of `Value`."""
+        return nested(self._each([None] * prod(self.shape), _itself), self.shape)
+
     def to_pandas(self) -> Any:
         """Floats, as a Series with the index of any Series given, or as a DataFrame."""
         import pandas
@@ -198,9 +247,10 @@ class Values(Batch):
         import numpy
 
         kind = numpy.dtype(dtype or float).kind
-        if kind in "iuO":
-            cells = [self._one(place) for place in self._places()]
-            cells = cells if kind == "O" else list(map(int, cells))
+        if kind == "O":
+            cells = self._each([None] * prod(self.shape), _itself)
+        elif kind in "iu":
+            cells = [int(self._one(place)) for place in self._places()]
         else:
             cells = [nan if x is None else x for x in self._cells(FLOAT_BITS, _floats, float)]
         return numpy.fromiter(cells, dtype or float, len(cells)).reshape(self.shape)
@@ -221,7 +271,9 @@ class Values(Batch):
         alone: Callable[[Value], Any],
     ) -> list[Any]:
         """In row-major order. What the traced formula leaves as None is computed `alone`."""
-        cells = self._swept(bits and bits + EXTRA_BITS, finish)
+        return self._each(self._swept(bits and bits + EXTRA_BITS, finish), alone)
+
+    def _each(self, cells: list[Any], alone: Callable[[Value], Any]) -> list[Any]:
         for position, place in enumerate(self._places() if any(c is None for c in cells) else ()):
             if cells[position] is None:
                 try:
@@ -236,8 +288,7 @@ class Values(Batch):
     def _swept(self, bits: int | None, finish: Callable[[list[Any]], list[Any]]) -> list[Any]:
         """Lines run along the longest axis."""
         shape, cells = self.shape, [None] * prod(self.shape)
-        # Users' variables cannot start with "_".
-        grids = {f"_{number}": grid for number, grid in enumerate(self._grids)}
+        grids = self._named()
         if len(cells) < _FEWEST_TRACED:
             return cells
         real = traced(lambda: to_real(self._at(*map(variable, grids))), set(grids))
@@ -283,6 +334,9 @@ class Values(Batch):
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+
+    def __bool__(self) -> bool:
+        raise InputError("an array of values is neither true nor false")
 
     def __neg__(self) -> Any:
         return broadcast(operator.neg, self)

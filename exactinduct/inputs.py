@@ -55,6 +55,8 @@ def to_real(number: Number) -> Real:
         return Translator({}).number(read_text(str(number)))
     if isinstance(number, numbers.Rational) and kind is not bool:
         return fmpq(int(number.numerator), int(number.denominator))
+    if kind.__name__ == "ndarray" and number.ndim == 0:
+        return to_real(number[()])
     if hasattr(number, "free_symbols"):
         return _from_sympy(number)
     if isinstance(number, numbers.Real) and kind is not bool:

@@ -1,7 +1,7 @@
 """From text to a value or a prior."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from typing import Any, cast
 
@@ -46,11 +46,11 @@ def evaluate(
     meanings = {name: meaning_of(value) for name, value in given.items() if name not in arrays}
     if not arrays:
         return value_at(node, meanings)
+    return cast(Value, broadcast(partial(_value_with, node, meanings), **arrays))
 
-    def at(*point: Any) -> Value:
-        return value_at(node, meanings | dict(zip(arrays, map(meaning_of, point), strict=True)))
 
-    return cast(Value, broadcast(at, *arrays.values()))
+def _value_with(node: Expression, meanings: dict[str, Any], /, **point: Any) -> Value:
+    return value_at(node, meanings | {name: meaning_of(value) for name, value in point.items()})
 
 
 def value_at(node: Expression, meanings: Mapping[str, Any]) -> Value:

@@ -26,11 +26,11 @@ from exactinduct.numeric.arithmetic.exact import FULL_BITS
 from exactinduct.numeric.binders import (
     Forward,
     NoOneFormulaError,
-    Summand as Summand,
+    Summand,
     deferred,
-    open_sum as open_sum,
+    open_sum,
     reversed_limits,
-    variables_within as variables_within,
+    variables_within,
 )
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions.steps import Step
@@ -48,7 +48,7 @@ from exactinduct.numeric.graph import (
     variable,
     variables,
 )
-from exactinduct.numeric.narrowing import narrow as narrow, not_whole as not_whole
+from exactinduct.numeric.narrowing import narrow, not_whole
 from exactinduct.numeric.sums import PRODUCT, SERIES
 
 _LONGEST_UNROLLED = 8

@@ -48,6 +48,9 @@ class Rounded(NamedTuple):
             return "0." + "0" * -point + digits
         return digits[:point] + "." + digits[point:] if exponent else digits
 
+    def __repr__(self) -> str:
+        return f"{self}  # {self.route}"
+
     def trimmed(self) -> str:
         """Without the zeros that follow an exact value: 25.5, but 0.5000 if it was rounded."""
         if self.side != 0 or self.is_fixed_point or self.exponent >= 0:

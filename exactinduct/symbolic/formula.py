@@ -48,6 +48,12 @@ class Formula(NamedTuple):
         where = self._where(relations_to_latex, to_latex, r"\text{integer } ", r";\ ")
         return to_latex(self.expression) + (rf" \qquad \left({where}\right)" if where else "")
 
+    def __repr__(self) -> str:
+        return to_text(self.expression) + (f"  # where {self.where()}" if self.where() else "")
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
     def _where(
         self,
         show_relations: Callable[[Iterable[Relation]], str],

@@ -1,6 +1,7 @@
 """Queries over lists, arrays and Series give what each point gives alone."""
 
 import math
+import pickle
 from fractions import Fraction
 
 import numpy
@@ -8,7 +9,6 @@ import pandas
 import pytest
 
 import exactinduct as ei
-from exactinduct.arrays import Values, broadcasts
 
 
 def alone(text, **point):
@@ -83,7 +83,7 @@ def test_values_index_and_combine_exactly():
     values = ei.evaluate("law(uniform, n, 9)", n=range(12))
     assert (len(values), values[-3], values[1:4].exact()[0]) == (12, 1, Fraction(1, 5))
     assert (1 - values * numpy.arange(12)).exact()[2] == Fraction(2, 5)
-    assert isinstance(numpy.arange(12) * values, Values)
+    assert isinstance(numpy.arange(12) * values, ei.Values)
     assert (values >= 0.3).tolist() == [False] * 2 + [True] * 8 + [False] * 2
     assert repr(values[8:11]) == "Values([9/10, 1, undefined])"
     with pytest.raises(ei.DomainError, match="exceeds"):
@@ -91,12 +91,15 @@ def test_values_index_and_combine_exactly():
 
 
 def test_the_methods_of_many_objects_broadcast():
-    posteriors = broadcasts(ei.Posterior)(ei.uniform, [1, 2, 3], 3, 20)
+    posteriors = pickle.loads(pickle.dumps(ei.uniform.posterior([1, 2, 3], 3, N=20)))
     alone = [ei.uniform.posterior(r, 3, 20) for r in (1, 2, 3)]
     assert posteriors.theta.mean().exact() == [p.theta.mean() for p in alone]
     assert posteriors.cdf([[5], [9]]).exact() == [[p.cdf(R) for p in alone] for R in (5, 9)]
     lo, hi = posteriors.interval(0.9)
     assert list(zip(lo, hi, strict=True)) == [p.interval(0.9) for p in alone]
+    assert posteriors.interval(0.9).hi.tolist() == list(hi)
+    assert ei.stirling_law([3], 9).error.tolist() == [ei.stirling_law(3, 9).error]
+    assert ei.uniform.posterior([], 3, 20).mean().exact() == []
 
 
 @pytest.mark.parametrize(
