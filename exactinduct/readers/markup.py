@@ -77,6 +77,7 @@ def typst_rows(text: str) -> Rows:
 def _typst_piece(piece: re.Match[str]) -> str:
     """A string, or a formula."""
     formula = re.sub(r'op\("([^"]*)"\)|(?<=[_^])\((-?\w+)\)', r"\1\2", piece[2] or "")
+    formula = re.sub(r"frac\(([0-9]+), ([0-9]+)\)", r"\1/\2", formula)
     return piece[1] or formula.replace("times", "×").replace("oo", "inf").replace('"', "")
 
 

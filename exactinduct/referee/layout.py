@@ -122,6 +122,11 @@ class _Finder:
         return self.question.panel(row.cells[-1]) if row and len(row.filled) == 1 else ("", {})
 
     def _read_header(self, row: Row, below: Row | None) -> bool:
+        if below and len(below.filled) == 1 and any(map(is_number, row.cells)):
+            # pandas names the variable across in the corner, and the one down under it.
+            down, across = below.cells[-1], row.cell(below.filled[0])
+            if len({down, across} & self.question.variables) == 2:
+                row.cells[below.filled[0]] = f"{down}\\{across}"
         rows = [*self.pending[1 - _MOST_HEADER_ROWS :], row]
         known = {*self.question.bound, *self.points, *self._title(below)[1]}
         try:

@@ -98,6 +98,8 @@ class Question:
         for word in names_in(heading):
             if word.lower() in self._worded:
                 return self._worded[word.lower()]
+            if word.lower() == "prior" and len(self.priors) == 1:
+                return min(self.priors)
             alike = [word] if word in among else [x for x in among if is_same_name(word, x)]
             if len(alike) == 1 and (word == heading or not self.parsed(heading)):
                 return alike[0]

@@ -143,6 +143,7 @@ def test_priors_over_columns_and_over_panels(checked):
         ",Reference prior,,Uniform prior,\nn,N=100,N=150,N=100,N=150\n10,.3198,.2612,.1089,.0728\n"
     )
     assert checked("t.csv", columns, "law(P, n, N)")
+    assert checked("t.csv", "Prior,n,value\nReference,10,.3198\n,20,.4495\n", "law(P, n, 100)")
 
 
 @pytest.mark.parametrize(
@@ -228,6 +229,9 @@ def test_data_frames():
     for frame in [*frames, long.pivot(index="n", columns="N", values="value")]:
         report = check(frame, F)
         assert (report.checked, [finding.correct for finding in report.wrong]) == (2, ["0.4495"])
+    grid = long.dropna().pivot(index="n", columns="N", values="value")
+    for text in (str(grid), grid.to_html(), grid.to_csv()):
+        assert [finding.correct for finding in check(text, F).wrong] == ["0.4495"]
     with pytest.raises(InputError, match="not list"):
         check([1, 2], F)
 
