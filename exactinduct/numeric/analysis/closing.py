@@ -16,6 +16,7 @@ from exactinduct.numeric.analysis.body import INDEX, Body, Function
 from exactinduct.numeric.analysis.closed_forms import Euler, rising_product
 from exactinduct.numeric.analysis.expander import Expander
 from exactinduct.numeric.analysis.inner import Binder, assuming, binder_of, substituted
+from exactinduct.numeric.analysis.ranges import value_of
 from exactinduct.numeric.analysis.rational_parts import RationalParts, factors, summands
 from exactinduct.numeric.analysis.series import Series, finite_sum
 from exactinduct.numeric.graph import (
@@ -59,7 +60,18 @@ class Closer(NamedTuple):
                 found = self._integral(binder)
             elif binder and binder.kind in ("Sum", "Product"):
                 found = self._fold(shifted(binder))
+            if found is None and binder and binder.kind in ("Sum", "Integral"):
+                found = self._over_fixed_range(binder)
         return term if found is None else found
+
+    def _over_fixed_range(self, binder: Binder) -> Real | None:
+        finite = [end for end in binder.ends if not isinstance(end, float)]
+        if any(map(variables, finite)) or (binder.kind == "Sum" and len(finite) == 2):
+            return None
+        pairs = self.separated(binder)
+        return add_all(
+            outside * value_of(binder.kind, body, binder.ends) for outside, body in pairs
+        )
 
     def _integral(self, binder: Binder) -> Real | None:
         key, (a, b) = binder.fresh_key(), binder.ends
@@ -86,16 +98,16 @@ class Closer(NamedTuple):
                 return assuming(
                     add_all(parts) if binder.kind == "Sum" else prod(parts, start=ONE), conditions
                 )
-        if binder.kind == "Product":
-            body = self.alone(binder)
-            closed = (
-                None if isinstance(upper, float) else rising_product(body.real, INDEX, lower, count)
-            )
-            return (
-                None
-                if closed is None
-                else assuming(closed, conditions + _defined_from(body, lower))
-            )
+            if binder.kind == "Product":
+                body = self.alone(binder)
+                closed = rising_product(body.real, INDEX, lower, count)
+                conditions += _defined_from(body, lower)
+                return None if closed is None else assuming(closed, conditions)
+        return self._sum(binder, lower, upper, conditions) if binder.kind == "Sum" else None
+
+    def _sum(
+        self, binder: Binder, lower: Real, upper: Real | float, conditions: list[Condition]
+    ) -> Real | None:
         parts = []
         for outside, body in self.separated(binder):
             found = sequences.closed_sum(body, int(lower) if isinstance(lower, fmpq) else 0)
@@ -104,6 +116,7 @@ class Closer(NamedTuple):
             start, antidifference = found
             conditions += _defined_from(body, lower)
             if isinstance(upper, float):
+                # It raises an error unless the sum converges.
                 Series(body)
                 last = sequences.closed_limit(body)
             else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cmp_to_key, partial
+from functools import cached_property, cmp_to_key, partial
 from itertools import pairwise
 
 from flint import acb, arb, fmpq
@@ -21,13 +21,14 @@ from exactinduct.numeric.analysis.rational_parts import RationalParts
 from exactinduct.numeric.analysis.rays import Enclosed, Ray
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.deadline import check_time
-from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, postorder, rewritten
+from exactinduct.numeric.graph import ONE, ZERO, Linear, Real, Term, postorder, rewritten, variables
 from exactinduct.numeric.roots import structure
 
 _BITS = 192
 _SAMPLES = 8
 _MOST_JUMPS = 3000
 _STEPS = ("floor", "ceiling")
+_SHORT_STEPPED = (*_STEPS, "gamma", "rf", "binomial", "beta", "open_gamma_ratio", "harmonic")
 _FARTHEST = 1 << 1024
 
 
@@ -125,17 +126,25 @@ class End(Ray):
         with Precision(bits + stop.bit_length()):
             return quadrature(self.body, left, right, bits + stop.bit_length(), scale)
 
-    def plan(self, first: int, bits: int) -> tuple[int, int, int]:
-        real = self.body.real
-        jumps = (
-            self.path[1] > 0
-            and isinstance(real, Term)
-            and any(term.operation in _STEPS for term in postorder(real))
+    @cached_property
+    def _costs_by_length(self) -> bool:
+        """Whether quadrature far out needs short steps, for jumps or for factors that cancel."""
+        terms = postorder(self.body.real) if isinstance(self.body.real, Term) else []
+        return self.path[1] > 0 and any(
+            term.operation in _SHORT_STEPPED
+            or (term.operation == "power" and variables(term.arguments[1]))
+            for term in terms
         )
-        last = first + _MOST_JUMPS if jumps else first * _FARTHEST
-        if self.is_slow and not jumps:
-            return max(first, 1 << 12), last, self.length + bits // 14
-        return max(first, 4), last, self.length + self.is_slow * bits // 4
+
+    def plan(self, first: int, bits: int) -> tuple[int, int, int]:
+        if not self.is_slow:
+            return max(first, 4), first * _FARTHEST, self.length
+        if self._costs_by_length:
+            return max(first, 64), first + _MOST_JUMPS, self.length + bits // 5
+        return max(first, 1 << 12), first * _FARTHEST, self.length + bits // 14
+
+    def is_dearer(self, x: int, length: int) -> bool:
+        return self._costs_by_length and x > 4 * length
 
     def too_slow(self) -> ExactInductError:
         return LimitError(f"the integral converges too slowly at {_name(self.path)}")

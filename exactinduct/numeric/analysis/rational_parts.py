@@ -93,11 +93,16 @@ class RationalParts:
 
 
 def factors(real: Real, exponent: int = 1) -> Iterator[tuple[Real, int]]:
-    """A product taken apart, with its conditions left out."""
+    """A product taken apart, with its conditions left out. A divisor stays one."""
     match real:
-        case Term(operation="multiply" | "divide", arguments=[left, right]):
+        case Term(operation="multiply", arguments=[left, right]):
             yield from factors(left, exponent)
-            yield from factors(right, exponent if real.operation == "multiply" else -exponent)
+            yield from factors(right, exponent)
+        case Term(operation="divide", arguments=[left, right]) if exponent > 0:
+            yield from factors(left, exponent)
+            yield from factors(right, -exponent)
+        case Term(operation="exp", arguments=[power]) if (parts := summands(power))[1:]:
+            yield from ((functions.exp(part), exponent) for part in parts)
         case Term(operation="given", arguments=[value, _]):
             yield from factors(value, exponent)
         case _:

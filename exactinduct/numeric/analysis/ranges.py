@@ -1,0 +1,55 @@
+"""Each kind of binder over each kind of range, reduced to the cases that are computed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+
+from flint import fmpq
+
+from exactinduct.errors import DomainError, UndecidedError
+from exactinduct.numeric.analysis import sequences
+from exactinduct.numeric.analysis.body import INDEX, Body
+from exactinduct.numeric.analysis.closed_forms import Euler
+from exactinduct.numeric.analysis.integrals import Integral
+from exactinduct.numeric.analysis.rays import ENCLOSED
+from exactinduct.numeric.decide import sign
+from exactinduct.numeric.graph import ZERO, Real, Term
+
+End = Real | float
+
+
+def value_of(kind: str, body: Body, ends: Sequence[End]) -> Real:
+    if kind == "Limit":
+        if not isinstance(ends[0], float):
+            raise UndecidedError("a limit is computed only at inf")
+        return sequences.limit(body if ends[0] > 0 else body.reflected())
+    lower, upper = ends
+    if kind == "Integral":
+        return _integral(body, lower, upper)
+    onwards = sequences.infinite_sum if kind == "Sum" else sequences.infinite_product
+    if lower == inf or upper == -inf:
+        raise DomainError(f"a {kind.lower()} cannot start at inf or end at -inf")
+    if isinstance(lower, fmpq):
+        return onwards(body, int(lower))
+    if isinstance(upper, fmpq):
+        return onwards(body.reflected(), -int(upper))
+    left, right = onwards(body.reflected(), 1), onwards(body, 0)
+    return left + right if kind == "Sum" else left * right
+
+
+def _integral(body: Body, a: End, b: End) -> Real:
+    if isinstance(a, float) or isinstance(b, float):
+        rank = [end if isinstance(end, float) else 0 for end in (a, b)]
+        direction = (rank[0] < rank[1]) - (rank[0] > rank[1])
+    else:
+        direction = sign(b - a)
+    if direction <= 0:
+        return -_integral(body, b, a) if direction else ZERO
+    left, right = (None if isinstance(end, float) else end for end in (a, b))
+    if left is not None:
+        euler = Euler(INDEX, left, right)
+        closed = euler.integral(body.real)
+        if closed is not None and all(sign(y - x) > 0 for x, _, y in euler.conditions):
+            return closed
+    return Term(ENCLOSED, Integral(body, left, right))
