@@ -70,6 +70,8 @@ def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
                 text, match.start(), "!= may be 'not equal' or end a factorial; add spaces"
             )
         elif piece[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+            if text.startswith(("!", "^", "**"), match.end()):
+                raise error_at(text, match.end(), "this needs brackets after a raised number")
             power = piece.translate(_RAISED)
             pieces += ["**", power if power.isdigit() else f"({power})"]
         else:

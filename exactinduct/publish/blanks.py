@@ -7,6 +7,7 @@ from exactinduct.errors import ExactInductError, UndecidedError
 
 # What stands in a cell that has a value, or may have, which could not be computed.
 UNDECIDED = "?"
+_STATES = {False: "undefined and blank", True: f"not computed, shown as {UNDECIDED}"}
 _MOST_REASONS = 5
 _NUMBER = re.compile(r"-?[0-9][0-9./*]*|\binf\b")
 
@@ -33,21 +34,18 @@ class Blanks:
         return sum(count for count, _ in self._of(undecided))
 
     def messages(self, total: int) -> Iterator[str]:
-        for undecided, state in (
-            (False, "undefined and blank"),
-            (True, "not computed, shown as ?"),
-        ):
-            if count := self.count(undecided=undecided):
-                share = f"{count:,} of {total:,} cells {'are' if count > 1 else 'is'}"
-                reasons = sorted(self._of(undecided), key=lambda reason: -reason[0])
-                lines = [
-                    f"{example} ({n:,} like this)" if n > 1 else example for n, example in reasons
-                ]
-                lines[_MOST_REASONS:] = ["and others"] * bool(lines[_MOST_REASONS:])
-                heading = f"{'every cell is' if count == total else share} {state}"
-                yield (":\n  " if lines[1:] else "; ").join(
-                    [heading, "\n  ".join(lines) if lines[1:] else reasons[0][1]]
-                )
+        for undecided, state in _STATES.items():
+            if not (count := self.count(undecided=undecided)):
+                continue
+            share = f"{count:,} of {total:,} cells {'are' if count > 1 else 'is'}"
+            heading = f"{'every cell is' if count == total else share} {state}"
+            reasons = sorted(self._of(undecided), key=lambda reason: -reason[0])
+            if not reasons[1:]:
+                yield f"{heading}; {reasons[0][1]}"
+                continue
+            lines = [example + f" ({n:,} like this)" * (n > 1) for n, example in reasons]
+            lines[_MOST_REASONS:] = ["and others"] * bool(lines[_MOST_REASONS:])
+            yield "\n  ".join([f"{heading}:", *lines])
 
     def _of(self, undecided: bool) -> list[tuple[int, str]]:
         return [reason for key, reason in self._reasons.items() if key[0] == undecided]

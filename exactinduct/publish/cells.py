@@ -45,7 +45,7 @@ class Grid:
         # The columns that differ only along the last axis.
         self._alike: dict[tuple[Any, ...], list[int]] = {}
         for column, (expression, precision, setting) in enumerate(series):
-            outer = tuple(point.label for _, point in setting[:-1])
+            outer = tuple(id(point) for _, point in setting[:-1])
             self._alike.setdefault((expression, precision, outer), []).append(column)
         self._sweeps: dict[int, Sweep] = {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import product, repeat
 from typing import Any, NamedTuple
 
 from exactinduct.language import tree
@@ -21,6 +21,10 @@ class Precision(NamedTuple):
 
     rounding: Rounding | None
     keeps_whole_numbers: bool = False
+
+    def towards(self, direction: str) -> "Precision":
+        old = self.rounding
+        return self._replace(rounding=old and Rounding(old.digits, old.decimals, direction))
 
 
 class Series(NamedTuple):
@@ -94,28 +98,15 @@ class Design:
     def columns(self) -> list[Column]:
         """Those of one point of the axis down. A listed table prints them in several rows."""
         names, columns = [axis.name for axis in self.across], list[Column]()
-        for points, (number, expression) in product(
-            product(*self.across), enumerate(self.expressions)
-        ):
-            place, ends = len(columns) % len(self.precisions), ends_of(expression)
-            rounding, keeps = self.precisions[place]
-            ways = (
-                ("down", "up")
-                if self.directions[place] == OUTWARD
-                else self.directions[place : place + 1] * len(ends)
-            )
+        for points in product(*self.across):
             setting = tuple(zip(names, points, strict=True))
-            series = (
-                Series(
-                    end,
-                    Precision(
-                        rounding and Rounding(rounding.digits, rounding.decimals, way), keeps
-                    ),
-                    setting,
-                )
-                for end, way in zip(ends, ways, strict=True)
-            )
-            columns.append(Column(number, tuple(series)))
+            for number, expression in enumerate(self.expressions):
+                place, ends = len(columns) % len(self.precisions), ends_of(expression)
+                precisions = [self.precisions[place]] * len(ends)
+                if self.directions[place] == OUTWARD:
+                    precisions = [precisions[0].towards(way) for way in ("down", "up")]
+                series = map(Series, ends, precisions, repeat(setting))
+                columns.append(Column(number, tuple(series)))
         return columns
 
     @cached_property
@@ -128,11 +119,8 @@ class Design:
     def entries(self) -> Iterator[tuple[list[Point], list[list[Entry]]]]:
         """Each row's stub, and for each of its cells one entry, or two for an interval."""
         for case in self.down.cases():
-            given = {
-                name: point
-                for name, point in zip(self.down.names, case, strict=True)
-                if point.value is not None
-            }
+            pairs = zip(self.down.names, case, strict=True)
+            given = {name: point for name, point in pairs if point.value is not None}
             for listed, shown in self.lines:
                 yield (
                     [*case, *listed],

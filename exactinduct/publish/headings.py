@@ -6,6 +6,7 @@ from exactinduct.language import tree, vocabulary
 from exactinduct.language.latex import number_to_latex, to_latex
 from exactinduct.language.prose import is_printable
 from exactinduct.language.text import to_text
+from exactinduct.language.tokens import NAME
 from exactinduct.publish.axis import Point, spelling
 from exactinduct.publish.design import Design, ends_of
 from exactinduct.publish.page import Heading, number_parts
@@ -54,7 +55,7 @@ def column_headings(design: Design, is_typeset: bool) -> list[Heading]:
 
 def symbol(name: str) -> str:
     """A variable as a letter of mathematics if it is one, or else as the word that it is."""
-    latex = to_latex(tree.Variable(name)) if name.isidentifier() else r"\math"
+    latex = to_latex(tree.Variable(name)) if re.fullmatch(NAME, name) else r"\math"
     return name if r"\math" in latex else f"${latex}$"
 
 

@@ -195,12 +195,14 @@ class Table(Design):
 
     def _repr_html_(self) -> str | None:
         """Of a long table, only the first rows are computed."""
-        if self.down.size * len(self.columns) <= _MOST_CELLS_DISPLAYED:
-            return self.render("html")
-        start = Cases(self.down.names, tuple(islice(self.down.cases(), _FIRST_ROWS)), "")
-        if start.size * len(self.columns) > _MOST_CELLS_DISPLAYED:
+        shown, more = self, ""
+        if self.down.size * len(self.columns) > _MOST_CELLS_DISPLAYED:
+            start = Cases(self.down.names, tuple(islice(self.down.cases(), _FIRST_ROWS)), "")
+            shown, more = replace(self, down=start), f"<p>… of {self.height:,} rows</p>"
+        if shown.down.size * len(self.columns) > _MOST_CELLS_DISPLAYED:
             return None
-        return f"{replace(self, down=start).render('html')}<p>… of {self.height:,} rows</p>"
+        # A notebook would take any words between dollar signs for LaTeX.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{shown.render("html")}{more}</div>'
 
     @property
     def _digits(self) -> int:

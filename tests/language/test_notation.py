@@ -268,7 +268,7 @@ def test_pasted_forms(pasted, meaning):
 
 
 @pytest.mark.parametrize(
-    "text", ["n!!", "n!=n*(n-1)!", "0 < a, b, c < 1", "n + 1 choose k", "S(0) == 0"]
+    "text", ["n!!", "n!=n*(n-1)!", "0 < a, b, c < 1", "n + 1 choose k", "S(0) == 0", "n²! > 0"]
 )
 def test_ambiguous_pastes_are_refused(text):
     with pytest.raises(InputError):
