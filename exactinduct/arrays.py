@@ -15,15 +15,21 @@ from flint import fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError, located
 from exactinduct.inputs import is_infinite, to_real
-from exactinduct.numeric.arithmetic.precision import Precision
 from exactinduct.numeric.graph import variable
-from exactinduct.numeric.grids import Grid, Place, common_labels, common_shape, is_array, nested
+from exactinduct.numeric.grids import (
+    Grid,
+    Place,
+    common_labels,
+    common_shape,
+    is_array,
+    nested,
+    swept,
+)
 from exactinduct.numeric.rounding import FLOAT_BITS, Rounding, nearest_float
-from exactinduct.numeric.trace import EXTRA_BITS, Trace, exact_cells, traced
+from exactinduct.numeric.trace import EXTRA_BITS, exact_cells, traced
 from exactinduct.value import DEFAULT_DIGITS, Value
 
 Query = TypeVar("Query", bound=Callable[..., Any])
-_LONGEST_LINE = 2048
 _FEWEST_TRACED = 6
 _MOST_SHOWN = 12
 
@@ -271,7 +277,13 @@ class Values(Batch):
         alone: Callable[[Value], Any],
     ) -> list[Any]:
         """In row-major order. What the traced formula leaves as None is computed `alone`."""
-        return self._each(self._swept(bits and bits + EXTRA_BITS, finish), alone)
+        grids, count = self._named(), prod(self.shape)
+        real = None
+        if count >= _FEWEST_TRACED:
+            real = traced(lambda: to_real(self._at(*map(variable, grids))), set(grids))
+        if real is None:
+            return self._each([None] * count, alone)
+        return self._each(swept(real, grids, bits and bits + EXTRA_BITS, finish), alone)
 
     def _each(self, cells: list[Any], alone: Callable[[Value], Any]) -> list[Any]:
         for position, place in enumerate(self._places() if any(c is None for c in cells) else ()):
@@ -283,31 +295,6 @@ class Values(Batch):
                 except ExactInductError:
                     with located(f"at position {', '.join(map(str, place))}"):
                         raise
-        return cells
-
-    def _swept(self, bits: int | None, finish: Callable[[list[Any]], list[Any]]) -> list[Any]:
-        """Lines run along the longest axis."""
-        shape, cells = self.shape, [None] * prod(self.shape)
-        grids = self._named()
-        if len(cells) < _FEWEST_TRACED:
-            return cells
-        real = traced(lambda: to_real(self._at(*map(variable, grids))), set(grids))
-        if real is None:
-            return cells
-        axis = shape.index(max(shape))
-        layout = Grid([], shape)
-        starts = list(product(*(range(1 if a == axis else n) for a, n in enumerate(shape))))
-        step = layout.stride(axis, shape)
-        for first in range(0, shape[axis], _LONGEST_LINE):
-            span = range(first, min(first + _LONGEST_LINE, shape[axis]))
-            fixed = {x for x, grid in grids.items() if grid.varies_only_along(axis, shape)}
-            with Precision(bits or 64):
-                axes = {x: grids[x].along(starts[0], axis, span) for x in fixed}
-                trace = Trace(real, axes, len(span), bits)
-                for start in starts:
-                    setting = {x: grids[x].along(start, axis, span) for x in grids.keys() - fixed}
-                    offset = layout.offset(start) + first * step
-                    cells[offset : offset + len(span) * step : step] = finish(trace.line(setting))
         return cells
 
     def __repr__(self) -> str:

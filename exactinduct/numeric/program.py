@@ -54,7 +54,7 @@ class Program:
         gaps = [right - left for left, _, right in conditions_of(real)]
         if any(not isinstance(gap, Linear | fmpq) for gap in gaps):
             return None
-        return None if has_open_sum(real) else cls(real, names)
+        return None if _has_open_sum(real) else cls(real, names)
 
     def _slot(self, content: Any) -> int:
         self.slots.append(content)
@@ -108,7 +108,7 @@ class Program:
         return slots[self.result]
 
 
-def has_open_sum(real: Real) -> bool:
+def _has_open_sum(real: Real) -> bool:
     return isinstance(real, Term) and any(t.operation == "open_sum" for t in postorder(real))
 
 

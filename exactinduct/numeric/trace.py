@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import reduce
-from itertools import repeat
+from itertools import accumulate, repeat
 from typing import Any
 
 from flint import arb, fmpq
@@ -18,7 +18,8 @@ from exactinduct.errors import ExactInductError
 from exactinduct.numeric.arithmetic.balls import Balls
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
 from exactinduct.numeric.columns import Column, binomials, gamma_ratios
-from exactinduct.numeric.functions.gammas import BINOMIAL, GAMMA, GAMMA_RATIO, OPEN_GAMMA_RATIO
+from exactinduct.numeric.functions.binomials import BINOMIAL
+from exactinduct.numeric.functions.gammas import GAMMA, GAMMA_RATIO, OPEN_GAMMA_RATIO
 from exactinduct.numeric.graph import (
     ADD,
     DIVIDE,
@@ -27,21 +28,25 @@ from exactinduct.numeric.graph import (
     LINEAR,
     MULTIPLY,
     ONE,
+    OPEN_SUM,
     SUBTRACT,
+    ZERO,
     Real,
     Term,
     conditions_of,
+    is_integer,
     postorder,
     rewritten,
     variables,
 )
 from exactinduct.numeric.operation import Element, Operation
-from exactinduct.numeric.program import has_open_sum
 from exactinduct.numeric.rational import Rational
 
 # The bits beyond a rounding's own that leave few cells of a line undecided.
 EXTRA_BITS = 24
 _FAILED = arb.nan()
+# Past this many terms for each cell, a sum is quicker cell by cell.
+_MOST_TERMS_EACH = 24
 _RATIONALS = (int, fmpq)
 _EXACT_LINES: dict[str, Callable[..., Any]] = {OPEN_GAMMA_RATIO: gamma_ratios, BINOMIAL: binomials}
 _OPERATORS = {
@@ -56,7 +61,7 @@ def traced(build: Callable[[], Real], names: set[str]) -> Real | None:
     """The formula that `build` gives, if it has one in just these variables."""
     with suppress(ExactInductError):
         real = build()
-        if variables(real) <= names and not has_open_sum(real):
+        if variables(real) <= names:
             return real
     return None
 
@@ -76,7 +81,7 @@ class Trace:
         self, real: Real, axes: Mapping[str, list[Any]], count: int, bits: int | None
     ) -> None:
         self.real = real = rewritten(real, _single_gammas) if bits else real
-        self.count = count
+        self.count, self.bits = count, bits
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
         checks = [(c.right - c.left, c.operator) for c in conditions_of(real)]
         terms: dict[Term, None] = {}
@@ -86,7 +91,7 @@ class Trace:
         self.changing: list[Term] = []
         self.axes, self.invalid = _rational(axes, count)
         for term in terms:
-            names = term.arguments[0].keys() if term.operation is LINEAR else set()
+            names = variables(term) if term.operation in (LINEAR, OPEN_SUM) else frozenset()
             below = (a for a in term.arguments if isinstance(a, Term))
             if names - axes.keys() or any(a not in self.known for a in below):
                 self.changing.append(term)
@@ -136,6 +141,9 @@ class Trace:
             return arguments[0]
         if operation is LINEAR:
             return _linear(arguments[0], arguments[1], values)
+        if operation is OPEN_SUM:
+            (body,), index, lower, upper = arguments
+            return self._sums(body, index, self._listed(lower), self._listed(upper), values)
         varying = [a for a in arguments if isinstance(a, list | Column)]
         if operation is GAMMA_RATIO or not varying:
             return self._apply(operation, *arguments)
@@ -154,6 +162,38 @@ class Trace:
         lists = [column.at(wholes) if a is column else [a] * len(wholes) for a in arguments]
         found = dict(zip(wholes, self._each(operation, lists), strict=True))
         return list(map(found.__getitem__, column.wholes))
+
+    def _sums(
+        self, body: Real, index: str, lows: list[Any], highs: list[Any], values: Mapping[str, Any]
+    ) -> list[Element]:
+        """Cells that differ only in the upper limit share one running total, as a cdf's do."""
+        outer = {str(name): values[str(name)] for name in variables(body) - {index}}
+        lines = {name: line for name, line in outer.items() if type(line) is list}
+        groups: dict[tuple[Any, ...], list[tuple[int, int]]] = {}
+        for cell, (low, high, *point) in enumerate(zip(lows, highs, *lines.values(), strict=True)):
+            if is_integer(low) and is_integer(high) and high >= low - 1:
+                groups.setdefault((int(low.p), *point), []).append((cell, int(high.p - low.p) + 1))
+        axes: dict[str, list[Any]] = {name: [] for name in (*lines, index)}
+        spans = []
+        for (low, *point), cells in groups.items():
+            length = max(count for _, count in cells)
+            if length <= _MOST_TERMS_EACH * len(cells):
+                spans.append((len(axes[index]), length, cells))
+                axes[index] += range(low, low + length)
+                for name, x in zip(lines, point, strict=True):
+                    axes[name] += [x] * length
+        setting = {name: x for name, x in outer.items() if name not in lines}
+        count = len(axes[index])
+        terms = Trace(body, axes, count, self.bits).line(setting) if count else []
+        sums: list[Element] = [_FAILED] * self.count
+        for start, length, cells in spans:
+            part = terms[start : start + length]
+            totals = list(
+                accumulate(part, self.arithmetic.add if self.bits else None, initial=ZERO)
+            )
+            for cell, count in cells:
+                sums[cell] = totals[count]
+        return sums
 
     def _each(self, operation: Operation, lines: list[list[Element]]) -> list[Element]:
         if operation.line and isinstance(self.arithmetic, Balls):

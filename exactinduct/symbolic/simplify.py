@@ -17,7 +17,7 @@ from exactinduct.numeric.algebra.rational_functions import (
     quotient,
 )
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS
-from exactinduct.numeric.functions.gammas import BETA
+from exactinduct.numeric.functions.binomials import BETA
 from exactinduct.numeric.graph import (
     ADD,
     DIVIDE,

@@ -19,6 +19,7 @@ EXPRESSIONS = [
     "probability({}, N - 1, N, n, n, N)",
     "bayes_factor({}, N, N, n, n, N)",
     "cdf({}, 3, 0, n, N)",
+    "cdf({}, Min(N, 9), 1, n, 9) + Sum(Sum(n/(j - 3), (j, 0, k)), (k, n - 2, Min(N, 3)))",
     "law({}, n/2, N)*binomial(N - 4, n)/(n - 3) + rf(n - 2, 2)",
 ]
 
@@ -45,6 +46,12 @@ def test_closed_forms_are_not_evaluated_cell_by_cell(monkeypatch):
     sweep = Sweep("law(reference_law, n, N)", "N", [10**k for k in range(3, 30)], Rounding(30))
     monkeypatch.setattr(Sweep, "_alone", None)
     assert str(sweep.cells({"n": 100})[0]) == "0.962270419791273624394768236068"
+
+
+def test_a_cdf_along_R_is_one_running_total(monkeypatch):
+    expected = [ei.reference.posterior(3, 5, 90).cdf(R).exact() for R in range(3, 88)]
+    monkeypatch.setattr(Sweep, "_alone", None)
+    assert Sweep("cdf(reference, R, 3, 5, 90)", "R", range(3, 88), None).cells() == expected
 
 
 def test_a_variable_with_no_value_is_an_error():

@@ -15,7 +15,8 @@ from exactinduct.numeric.algebra.rational_functions import (
 )
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import Exact, TooLargeError
-from exactinduct.numeric.functions.gammas import BINOMIAL, GAMMA, GAMMA_RATIO, RISING, factorial
+from exactinduct.numeric.functions.binomials import BINOMIAL, RISING
+from exactinduct.numeric.functions.gammas import GAMMA, GAMMA_RATIO, factorial
 from exactinduct.numeric.functions.powers import EXP, LOG, PI, POWER
 from exactinduct.numeric.graph import HALF, ONE, ZERO, DivisionByZeroError, Real, Term, is_integer
 from exactinduct.numeric.operation import Element, Meaning, Operation

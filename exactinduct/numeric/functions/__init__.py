@@ -1,17 +1,9 @@
 """The numeric half of each mathematical function: one `Function` record in a module here."""
 
 from exactinduct.numeric.arithmetic.base import LARGEST_ARGUMENT_BITS, too_large_argument
-from exactinduct.numeric.functions import gammas, harmonics, powers, steps
-from exactinduct.numeric.functions.gammas import (
-    binomial,
-    factorial,
-    gamma,
-    gamma_ratio,
-    is_natural,
-    is_pole,
-    is_zero,
-    rising,
-)
+from exactinduct.numeric.functions import binomials, gammas, harmonics, powers, steps
+from exactinduct.numeric.functions.binomials import binomial, is_natural, is_zero, rising
+from exactinduct.numeric.functions.gammas import factorial, gamma, gamma_ratio, is_pole
 from exactinduct.numeric.functions.harmonics import digamma, harmonic
 from exactinduct.numeric.functions.powers import PI, exp, log, power, sqrt
 from exactinduct.numeric.functions.steps import ceiling, floor
@@ -42,7 +34,7 @@ __all__ = [
 
 FUNCTIONS = {
     str(record): record
-    for module in (gammas, harmonics, powers, steps)
+    for module in (binomials, gammas, harmonics, powers, steps)
     for record in vars(module).values()
     if isinstance(record, Function)
 }

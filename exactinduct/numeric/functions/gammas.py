@@ -1,30 +1,26 @@
-"""The gamma function, its ratios, and the functions made of it."""
+"""The gamma function, its ratios, and factorials."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from operator import sub
 from typing import TYPE_CHECKING
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactinduct.errors import DomainError, brief
 from exactinduct.language import tree
 from exactinduct.numeric.arithmetic.balls import Balls, Precision, within_limit
 from exactinduct.numeric.arithmetic.base import (
     LARGEST_ARGUMENT_BITS,
-    Approximate,
     Arithmetic,
     too_large_argument,
 )
 from exactinduct.numeric.arithmetic.exact import Exact
 from exactinduct.numeric.arithmetic.precision import set_precision
-from exactinduct.numeric.functions.powers import sign_power
 from exactinduct.numeric.graph import (
     ONE,
     ZERO,
-    Condition,
     Factorial,
     Linear,
     Real,
@@ -49,14 +45,13 @@ if TYPE_CHECKING:
 _ARGUMENT = "an argument of gamma, factorial or binomial"
 # The constants of a prior, such as Γ(1/2), come up in every query.
 _REMEMBERED_BITS = 5
-_SHORT_BINOMIAL = 1024
 
 
 def is_pole(x: Real) -> bool:
     return isinstance(x, fmpq) and is_integer(x) and x <= 0
 
 
-def _off_poles(x: Real) -> Real:
+def off_poles(x: Real) -> Real:
     if is_pole(x):
         raise DomainError(f"gamma has a pole at {brief(x)}")
     return x
@@ -166,7 +161,7 @@ OPEN_GAMMA_RATIO = Operation(
 
 
 def gamma(x: Real) -> Real:
-    return Term(GAMMA, x) if isinstance(x, Term) else gamma_ratio([_off_poles(x)], [])
+    return Term(GAMMA, x) if isinstance(x, Term) else gamma_ratio([off_poles(x)], [])
 
 
 def _ball_gamma(balls: Balls, x: arb) -> arb:
@@ -183,7 +178,7 @@ def _float_gamma(floats: Floats, x: Element) -> Element:
     return floats.result(context.gamma(number), lost + slope)
 
 
-def _gamma_line(balls: Balls, line: list[Element]) -> list[Element | None]:
+def gamma_line(balls: Balls, line: list[Element]) -> list[Element | None]:
     """Neighbours in a table are mostly a step apart, and Γ(x + 1) is xΓ(x)."""
     values: list[Element | None] = []
     last, value = ZERO, None
@@ -208,7 +203,7 @@ GAMMA = Function(
     domain=positive,
     ball=_ball_gamma,
     mpmath=_float_gamma,
-    line=_gamma_line,
+    line=gamma_line,
 )
 
 
@@ -219,104 +214,3 @@ def factorial(n: Real) -> Real:
 
 
 FACTORIAL = Function("factorial", conventions=factorial)
-
-
-def rising(x: Real, k: Real) -> Real:
-    """Γ(x+k)/Γ(x), which for integer k is continued through the poles."""
-    if isinstance(x, Term) or isinstance(k, Term):
-        return Term(RISING, x, k)
-    if is_pole(x):
-        return sign_power(k) * gamma_ratio([1 - x], [1 - x - k]) if is_pole(x + k) else ZERO
-    return gamma_ratio([_off_poles(x + k)], [x])
-
-
-def _approximate_rising(arithmetic: Approximate, x: Element, k: Element) -> Element:
-    if is_pole(x):
-        # At a pole all depends on whether k is an integer, which only exact arithmetic sees.
-        return arithmetic.unknown()
-    top = arithmetic.apply(GAMMA, arithmetic.add(x, k))
-    return arithmetic.divide(top, arithmetic.apply(GAMMA, x))
-
-
-RISING = Function(
-    "rf",
-    conventions=rising,
-    domain=lambda x, k: [] if is_integer(k) and k >= 0 else positive(x + k),
-    approximate=_approximate_rising,
-)
-
-
-FALLING = Function("ff", conventions=lambda x, k: rising(x - k + 1, k))
-
-
-def binomial(x: Real, k: Real) -> Real:
-    """x(x-1)...(x-k+1)/k! for integer k, which is 0 for k < 0; otherwise the gamma form."""
-    if isinstance(x, Term) or isinstance(k, Term):
-        return Term(BINOMIAL, x, k)
-    if k.q != 1:
-        rest = x - k + 1
-        top = _off_poles(x + 1)
-        return ZERO if is_pole(rest) else gamma_ratio([top], [k + 1, rest])
-    if k < 0 or (x.q == 1 and 0 <= x < k):
-        return ZERO
-    if is_pole(x + 1):
-        return sign_power(k) * binomial(k - x - 1, k)
-    if x.q == 1 and x <= _SHORT_BINOMIAL:
-        return fmpq(fmpz.bin_uiui(int(x.p), int(k.p)))
-    return gamma_ratio([x + 1], [k + 1, x - k + 1])
-
-
-def _approximate_binomial(arithmetic: Approximate, x: Element, k: Element) -> Element:
-    if is_integer(k) and k < 0:
-        return arithmetic.multiply(x, ZERO)
-    falling = _approximate_rising(arithmetic, arithmetic.add(arithmetic.subtract(x, k), ONE), k)
-    return arithmetic.divide(falling, arithmetic.apply(GAMMA, arithmetic.add(k, ONE)))
-
-
-def _binomial_line(balls: Balls, xs: list[Element], ks: list[Element]) -> list[Element | None]:
-    sides = xs, ks, map(sub, xs, ks)
-    tops, lefts, rights = (_gamma_line(balls, [x + ONE for x in side]) for side in sides)
-    return [
-        None if top is None or left is None or right is None else top / (left * right)
-        for top, left, right in zip(tops, lefts, rights, strict=True)
-    ]
-
-
-BINOMIAL = Function(
-    "binomial",
-    conventions=binomial,
-    domain=lambda x, k: [] if is_integer(k) else [Condition(k, "integer", ZERO)],
-    approximate=_approximate_binomial,
-    line=_binomial_line,
-)
-
-
-def beta(a: Real, b: Real) -> Real:
-    """Euler's Γ(a)Γ(b)/Γ(a + b), which is 0 where only the last has a pole."""
-    if isinstance(a, Term) or isinstance(b, Term):
-        return Term(BETA, a, b)
-    top = _off_poles(a), _off_poles(b)
-    return ZERO if is_pole(a + b) else gamma_ratio(top, [a + b])
-
-
-def _beta(arithmetic: Arithmetic, a: Element, b: Element) -> Element:
-    top = arithmetic.multiply(arithmetic.apply(GAMMA, a), arithmetic.apply(GAMMA, b))
-    total = arithmetic.add(a, b)
-    if is_pole(total):
-        return arithmetic.multiply(top, ZERO)
-    return arithmetic.divide(top, arithmetic.apply(GAMMA, total))
-
-
-BETA = Function("beta", conventions=beta, domain=positive, anywhere=_beta)
-
-
-def is_zero(k: Real) -> Real:
-    """1 where the integer k is 0, and 0 elsewhere."""
-    if isinstance(k, fmpq):
-        return ZERO if k else ONE
-    return binomial(ZERO, k)
-
-
-def is_natural(k: Real) -> Real:
-    """1 where the integer k is at least 0, and 0 elsewhere."""
-    return binomial(k, k)
