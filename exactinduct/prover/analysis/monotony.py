@@ -95,6 +95,9 @@ def by_steps(search: Search, proof: Proof) -> Proof | None:
 
 def _falling(search: Search, proof: Proof, name: str, quantity: Quantity) -> Proof | None:
     scope, signs, index = proof.scope, NEGATIVE | (proof.goal.signs & NULL), proof.scope.fresh("j")
+    step = Goal(scope, substitute(quantity.term, {name: variable(name) + 1}) - quantity.term, signs)
+    if scope.holds(step.term, NONNEGATIVE) or not (wall := _start_of(step, name)):
+        return None
     shift = {name: variable(name) + variable(index)}
     later = substitute(quantity.term, shift)
     if (found := _change(scope, later, index, (ZERO,), "Series")) is None:
@@ -102,8 +105,7 @@ def _falling(search: Search, proof: Proof, name: str, quantity: Quantity) -> Pro
     change, order = found
     values = [Fact(x, NULL, value_of(search, x, scope)) for x in infinite_in(change)]
     limit = tidied(value_of(search, change, scope) + quantity.term, scope)
-    step = Goal(scope, substitute(quantity.term, {name: variable(name) + 1}) - quantity.term, signs)
-    if false_point(Goal(scope, limit, NONNEGATIVE), (0, 2)) or not (wall := _start_of(step, name)):
+    if false_point(Goal(scope, limit, NONNEGATIVE), (0, 2)):
         return None
     if is_open(wall, scope):
         return proof.cases(wall)
@@ -264,7 +266,11 @@ def _quantities(proof: Proof, name: str, is_chosen: Callable[[Term], bool]) -> I
             cofactors.append(groups[-1] / prod(logs))
     for divisor in cofactors or (groups if len(groups) == 2 else ()):
         scale = factored(quotient(divisor, bottom, algebra), algebra, scope)
-        if (signs := sampled_signs(scale, scope) - NULL) in (POSITIVE, NEGATIVE):
+        plain = (signs for signs in (POSITIVE, NEGATIVE) if scope.holds(scale, signs))
+        if (signs := next(plain, None) or sampled_signs(scale, scope) - NULL) in (
+            POSITIVE,
+            NEGATIVE,
+        ):
             parts = (quotient(group * min(signs), divisor, algebra) for group in groups)
             term = add(*(factored(part, algebra, scope) for part in parts))
             yield Quantity(term, scale * min(signs))
