@@ -50,7 +50,8 @@ def holds(relation, point):
     try:
         return difference.sign() in SIGNS[relation.operator]
     except ei.UndecidedError:
-        return relation.operator == "==" and difference * difference < Fraction(1, 10**99)
+        tiny = Fraction(1, 10**50)
+        return relation.operator == "==" and -tiny < difference < tiny
 
 
 def points_of(statement, generator, count):

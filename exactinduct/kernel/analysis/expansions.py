@@ -67,6 +67,7 @@ class Asymptotics:
             raise LimitError(f"the order of an expansion must be from 1 to {HIGHEST_ORDER}")
         self.scope, self.name, self.order = scope, name, order
         self.expand, self.signs = cache(self._expand), cache(self._signs)
+        self.times, self.cancelled = cache(self._times), cache(self._cancelled)
         self.variable = Expansion({((POWER, ONE),): ONE})
         if end is not None:
             step = Expansion({((POWER, MINUS_ONE),): number(side)})
@@ -85,7 +86,7 @@ class Asymptotics:
         terms, errors = self._nonzero(self.expand(term))
         weight = ((POWER, number(power + 1)), (LOG_POWER, number(2)))
         for monomial in (*terms, *errors):
-            self._require(self._times(monomial, weight), NONPOSITIVE)
+            self._require(self.times(monomial, weight), NONPOSITIVE)
 
     def leading(self, x: Expansion) -> tuple[Term, Monomial, Expansion]:
         """c, m and u, such that x = c*m*(1 + u), c is not 0, and u tends to 0."""
@@ -95,7 +96,7 @@ class Asymptotics:
         top = reduce(lambda best, m: best if self._is_within(m, best) else m, terms)
         self._demand(terms[top], NONZERO)
         rest = Expansion({m: c for m, c in terms.items() if m != top}, errors)
-        small = self._multiply(rest, Expansion({self._times((), top, MINUS_ONE): ONE / terms[top]}))
+        small = self._multiply(rest, Expansion({self.times((), top, MINUS_ONE): ONE / terms[top]}))
         for monomial in (*small.terms, *small.errors):
             self._require(monomial, NEGATIVE)
         return terms[top], top, small
@@ -137,7 +138,7 @@ class Asymptotics:
             return reduce(self._multiply, [x] * count, constant(ONE))
         c, top, small = self.leading(x)
         self._demand(c, NONZERO if self.scope.is_whole(exponent) else POSITIVE)
-        factor = Expansion({self._times((), top, exponent): self.scope.reduced(c**exponent)})
+        factor = Expansion({self.times((), top, exponent): self.scope.reduced(c**exponent)})
         series = self._taylor(
             small, lambda j: multiply(*(exponent - i for i in range(j))) / factorial(j)
         )
@@ -148,7 +149,7 @@ class Asymptotics:
         self._demand(c, POSITIVE)
         if LOG_POWER in dict(top):
             raise RejectedError("the kernel has no asymptotic expansion of log(log(n))")
-        large = {
+        large: dict[Monomial, Term] = {
             tuple((scale, number(e)) for scale, e in ((POWER, p), (LOG_POWER, q)) if e): factor
             for (p, q), factor in top
         }
@@ -167,9 +168,9 @@ class Asymptotics:
                 small[monomial] = c
         for monomial in (*small, *errors):
             self._require(monomial, NEGATIVE)
-        first = self.scope.reduced(E ** self._cancelled(terms.get((), ZERO)))
+        first = self.scope.reduced(E ** self.cancelled(terms.get((), ZERO)))
         series = self._taylor(Expansion(small, errors), lambda j: first / factorial(j))
-        return self._multiply(Expansion({self._times((), tuple(large.items())): ONE}), series)
+        return self._multiply(Expansion({self.times((), tuple(large.items())): ONE}), series)
 
     def _gamma(self, x: Term, side: Term) -> Expansion:
         """Stirling's series (DLMF 5.11.1); or, near a positive number, a bounded derivative."""
@@ -198,12 +199,12 @@ class Asymptotics:
         """A series in 1/x, where x tends to infinity."""
         c, top, _ = self.leading(self.expand(x))
         self._demand(c, POSITIVE)
-        self._require(self._times((), top, MINUS_ONE), NEGATIVE)
+        self._require(self.times((), top, MINUS_ONE), NEGATIVE)
         return self._taylor(self.expand(ONE / x), coefficient)
 
     def _taylor(self, u: Expansion, coefficient: Callable[[int], Term]) -> Expansion:
         """A power series in u, which tends to 0. What is left is O(u**order)."""
-        errors = [self._times((), m, number(self.order)) for m in (*u.terms, *u.errors)]
+        errors = [self.times((), m, number(self.order)) for m in (*u.terms, *u.errors)]
         total, raised = self._collect([((), coefficient(0))], errors), constant(ONE)
         for j in range(1, self.order):
             raised = self._multiply(raised, u)
@@ -214,9 +215,9 @@ class Asymptotics:
         return self._collect((*x.terms.items(), *y.terms.items()), x.errors + y.errors)
 
     def _multiply(self, x: Expansion, y: Expansion) -> Expansion:
-        terms = ((self._times(m, n), c * d) for m, c in x.terms.items() for n, d in y.terms.items())
-        errors = [self._times(m, n) for m in x.errors for n in (*y.terms, *y.errors)]
-        return self._collect(terms, errors + [self._times(m, n) for m in x.terms for n in y.errors])
+        terms = ((self.times(m, n), c * d) for m, c in x.terms.items() for n, d in y.terms.items())
+        errors = [self.times(m, n) for m in x.errors for n in (*y.terms, *y.errors)]
+        return self._collect(terms, errors + [self.times(m, n) for m in x.terms for n in y.errors])
 
     def _collect(
         self, terms: Iterable[tuple[Monomial, Term]], errors: Iterable[Monomial]
@@ -230,7 +231,7 @@ class Asymptotics:
         for monomial, c in terms:
             if not any(self._is_within(monomial, error) for error in kept):
                 c = total[monomial] + c if monomial in total else c
-                total[monomial] = c if c.size < _SMALL_TERM else self._cancelled(c)
+                total[monomial] = c if c.size < _SMALL_TERM else self.cancelled(c)
         return Expansion({m: c for m, c in total.items() if c != ZERO}, tuple(kept))
 
     def _nonzero(self, x: Expansion) -> Expansion:
@@ -242,7 +243,7 @@ class Asymptotics:
         found = dict(first)
         for scale, e in second:
             e = found.get(scale, ZERO) + e * power
-            found[scale] = self._cancelled(e)
+            found[scale] = self.cancelled(e)
         return tuple(sorted((pair for pair in found.items() if pair[1] != ZERO), reverse=True))
 
     def _cancelled(self, term: Term) -> Term:
@@ -279,7 +280,7 @@ class Asymptotics:
         return found | NULL
 
     def _is_within(self, first: Monomial, second: Monomial) -> bool:
-        return first == second or 1 not in self._growth(self._times(first, second, MINUS_ONE))
+        return first == second or 1 not in self._growth(self.times(first, second, MINUS_ONE))
 
     def _require(self, monomial: Monomial, growth: Signs) -> None:
         if not self._growth(monomial) <= growth:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from math import ceil, lcm
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from exactinduct.kernel.analysis.steps import Cut, Decompose, Interval
 from exactinduct.kernel.rules import Fact, Goal
@@ -38,7 +39,8 @@ _ORDERS = (2, 3, 4, 6)
 _T = TypeVar("_T")
 
 
-class Opened(NamedTuple):
+@dataclass(frozen=True)
+class Opened:
     """A binder of a proof's goal, with a name for its index, and the scope of its body.
 
     `beyond` holds what that scope assumes of a limit's index.

@@ -47,10 +47,11 @@ def converge(search: Search, proof: Proof) -> Proof | None:
     if proof.goal.signs == NULL and infinite_in(tidied(proof.term, proof.scope)):
         return None
     for whole in _ranges(search, proof):
-        whole = whole._replace(proof=proof)
         options = (POSITIVE, NEGATIVE, NONNEGATIVE, NEGATIVE | NULL)
         signs = next((s for s in options if whole.inner.holds(whole.body, s)), NULL)
-        proof = _converge(whole, NULL if start.goal.signs == NULL else signs, "note")
+        proof = _converge(
+            opened(search, proof, whole.binder), NULL if start.goal.signs == NULL else signs, "note"
+        )
     return None if proof is start else proof
 
 

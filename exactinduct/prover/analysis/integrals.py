@@ -197,7 +197,7 @@ def _about_zero(integral: Opened) -> Proof | None:
 def _shape(product: Term, integral: Opened) -> Shape:
     powers: dict[Term, Term] = {}
     exponent: Term = ZERO
-    pending = [(product, ONE)]
+    pending: list[tuple[Term, Term]] = [(product, ONE)]
     while pending:
         base, power = pending.pop()
         if integral.name not in base.free | power.free:

@@ -1,6 +1,7 @@
 """Limits: go far enough out for the body to take its simplest form, and expand it there."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
 from exactinduct.kernel.terms import Term, subterms
@@ -25,7 +26,7 @@ def further_out(limit: Opened, term: Term) -> Opened:
         scope.require(first, POSITIVE)
     if term in limit.beyond:
         raise StuckError("a term of the limit has no value for large values of its index")
-    return limit._replace(inner=limit.inner.given((term, POSITIVE)), beyond=(*limit.beyond, term))
+    return replace(limit, inner=limit.inner.given((term, POSITIVE)), beyond=(*limit.beyond, term))
 
 
 def expand_limit(limit: Opened, body: Term) -> Proof:

@@ -1,6 +1,6 @@
 """Write a summand or an integrand by others like it, up to a difference or a derivative."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import prod
 
 from flint import fmpq_mpoly
@@ -12,6 +12,7 @@ from exactinduct.kernel.terms import ONE, ZERO, Term, subterms
 from exactinduct.kernel.work import RejectedError
 from exactinduct.prover.analysis.binders import Opened
 from exactinduct.prover.core.polynomials import (
+    Vector,
     algebra_of,
     atoms_in,
     by_atoms,
@@ -82,7 +83,7 @@ def by_parts(whole: Opened) -> Proof | None:
     return None
 
 
-def _almkvist_zeilberger(whole: Opened, bodies: list[Term]) -> tuple[Sequence[Term], Term] | None:
+def _almkvist_zeilberger(whole: Opened, bodies: list[Term]) -> tuple[tuple[Term, ...], Term] | None:
     """Solve y' + y*F'/F = 1 - sum of c*H/F for a rational y; the primitive is y*F.
 
     Almkvist and Zeilberger (1990), J. Symbolic Computation 10, 571-591.
@@ -114,7 +115,9 @@ def _almkvist_zeilberger(whole: Opened, bodies: list[Term]) -> tuple[Sequence[Te
         for m in monomials
     ]
     columns += [-ratio.top * (below / ratio.bottom) * below * rate.bottom for ratio in ratios]
-    vectors = ({(j,): c for j, c in enumerate(coefficients(p, t)) if c} for p in columns)
+    vectors: Iterator[Vector] = (
+        {(j,): c for j, c in enumerate(coefficients(p, t)) if c} for p in columns
+    )
     zero, first = algebra.one * 0, len(monomials)
     for mix in (mix for mix in dependencies(vectors, algebra) if first in mix):
         top = sum((mix.get(j, zero) * m for j, m in enumerate(monomials)), zero)
@@ -123,5 +126,5 @@ def _almkvist_zeilberger(whole: Opened, bodies: list[Term]) -> tuple[Sequence[Te
         multipliers = [
             factored(quotient(c, mix[first], algebra), algebra, whole.inner) for c in times
         ]
-        return multipliers, factored(primitive, algebra, whole.inner)
+        return tuple(multipliers), factored(primitive, algebra, whole.inner)
     return None

@@ -101,6 +101,7 @@ def _by_table(series: Opened, body: Term, ratio: TermRatio) -> Proof | None:
         try:
             if proof := _by_bases(series, bases):
                 return proof
+            break
         except UnprovedError as need:
             needs.append(need)
     if needs:
