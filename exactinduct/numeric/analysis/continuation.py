@@ -14,10 +14,21 @@ from typing import Any
 from flint import acb, arb, fmpq
 
 from exactinduct.errors import DomainError, ExactInductError, UndecidedError
+from exactinduct.numeric import functions
 from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.inner import Binder, Choice, binder_of, choice_of
 from exactinduct.numeric.deadline import check_time
-from exactinduct.numeric.graph import HOLDS, Linear, Real, is_integer, variable, variables
+from exactinduct.numeric.graph import (
+    DIVIDE,
+    HOLDS,
+    ONE,
+    Linear,
+    Real,
+    Term,
+    is_integer,
+    variable,
+    variables,
+)
 
 # It takes the values of the variables, and whether the result must be analytic.
 Evaluate = Callable[[dict[Hashable, acb], bool], acb]
@@ -60,7 +71,7 @@ _SMOOTH: dict[str, Callable[..., acb]] = {
     "divide": operator.truediv,
     "exp": acb.exp,
     "log": lambda x: x.log(analytic=True),
-    "power": lambda x, y: x.pow(y, analytic=True),
+    "power": lambda x, y: (y * x.log(analytic=True)).exp(),
     "gamma": acb.gamma,
     "rf": acb.rising,
     "binomial": lambda x, k: (x - k + 1).rising(k) * (k + 1).rgamma(),
@@ -121,6 +132,15 @@ class Continuation:
         match name, arguments:
             case "given", [value, conditions]:
                 return self._given(value, conditions)
+            # The ball of a high power soon holds 0, so a divisor is inverted before it is raised.
+            case "divide", [top, Term(operation="multiply", arguments=[left, right])]:
+                return self.operation("divide", [Term(DIVIDE, top, left), right])
+            case "divide", [top, Term(operation="power", arguments=[base, exponent])] if (
+                not isinstance(exponent, fmpq) or exponent > 0
+            ):
+                return self.operation("multiply", [top, functions.power(base, -exponent)])
+            case "divide", [top, Term(operation="exp", arguments=[exponent])]:
+                return self.operation("multiply", [top, functions.exp(-exponent)])
             case "open_gamma_ratio", [count, *parts]:
                 gammas = [self.operation("gamma", [x]) for x in parts]
                 return lambda point, analytic: reduce(
@@ -131,7 +151,8 @@ class Continuation:
             case "power", [base, exponent] if not variables(exponent):
                 count = self.constants.simplest(exponent)
                 if isinstance(count, fmpq) and is_integer(count) and count:
-                    inner, degree = self.compile(base), count.p
+                    inner = self.compile(base if count > 0 else Term(DIVIDE, ONE, base))
+                    degree = abs(count.p)
                     return lambda point, analytic: inner(point, analytic) ** degree
         if name not in _SMOOTH and name not in _PIECEWISE:
             raise UndecidedError(f"cannot integrate {name}")

@@ -50,6 +50,7 @@ CLOSED_FORMS = [
     ("Integral(sqrt(2 - t**2), (t, 0, sqrt(2)))", "pi/2"),
     ("Integral(Integral(exp(-s**2 - t**2), (s, -oo, oo)), (t, -oo, oo))", "pi"),
     ("Sum(Sum(1/(2**j*3**k*factorial(j)), (j, 0, oo)), (k, 0, oo))", "3*exp(1/2)/2"),
+    ("10**11*Integral(t**(37/2)/(1 + t)**(73/2), (t, 0, oo))", "10**11*beta(39/2, 17)"),
     ("Integral(1/t, (t, 2, 1))", "-log(2)"),
     ("Integral(log(gamma(t)), (t, 0, 1))", "log(2*pi)/2"),
     ("Integral(Abs(t - pi), (t, 0, 4))", "(pi**2 + (4 - pi)**2)/2"),
