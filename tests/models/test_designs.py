@@ -13,7 +13,7 @@ import cases
 import pytest
 
 import exactinduct as ei
-from exactinduct.models.binary import comparison, counts, priors
+from exactinduct.models.binary import comparison, counts, priors, screening
 from exactinduct.models.distributions import masses
 
 
@@ -30,6 +30,7 @@ def generator(seed, monkeypatch):
         monkeypatch.setattr(counts, "_QUICK_TABLE", 0)
         monkeypatch.setattr(masses, "_SHORT_TABLE", 0)
         monkeypatch.setattr(comparison, "_TAIL_COST", 0)
+        monkeypatch.setattr(screening, "_MANY_COUNTS", 0)
     return random.Random(seed)
 
 

@@ -125,7 +125,7 @@ def test_unbounded_weights():
         ("1 + after(uniform, 1, 2, 3)", ei.InputError, "ask for its mean"),
         ("mean(after(uniform, 1, 2, 3, 90, 1))", ei.DomainError, "sensitivity = 90"),
         ("mean(after(haldane, 1, 2, 3, 0.9, 1))", ei.DomainError, "perfect test"),
-        ("mean(after(uniform, 1, 10**6, inf, 0.9, 0.9))", ei.LimitError, "50,000 items"),
+        ("mean(after(uniform, 1, 10**20, inf, 0.9, 0.9))", ei.LimitError, "at most"),
     ],
 )
 def test_errors_name_their_cause(expression, error, cause):

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain, rationals, read
 from exactinduct.models.binary.laws import bernoulli_trials
-from exactinduct.models.distributions.lines import Line, linear_ratio, progression
-from exactinduct.numeric.functions import power
+from exactinduct.models.distributions.lines import Line, linear_ratio, listed, progression
 from exactinduct.numeric.graph import Real
 from exactinduct.numeric.operation import Element
 from exactinduct.value import Value, describe
-
-# The limit on a sample is for rates of this many bits; longer rates lower it.
-_USUAL_RATE_BITS = 16
 
 
 class Accuracy(NamedTuple):
@@ -40,6 +35,8 @@ class Accuracy(NamedTuple):
 
     def true_counts(self, r: int, n: int) -> range:
         """The numbers of conforming items among n at which r can test as conforming."""
+        if n > limits.SCREENED_SAMPLE:
+            raise LimitError(f"an imperfect test reads at most {limits.SCREENED_SAMPLE:,} items")
         hit, miss = self.sensitivity, 1 - self.specificity
         if hit == miss:
             return range(n + 1 if 0 < hit < 1 or r == n * hit else 0)
@@ -84,37 +81,52 @@ def _readings(hit: fmpq, miss: fmpq, r: int, n: int, ks: range) -> Line:
     if miss == 0:
         first = bernoulli_trials(fmpq(r), fmpq(ks.start), hit)
         return progression(first, linear_ratio([(1, 1)], [(1, 1 - r)], 1 - hit), ks)
-    if hit in (0, 1) or n + 1 - ks.start < ks.stop:
-        return _readings(miss, hit, r, n, range(n + 1 - ks.stop, n + 1 - ks.start)).reversed()
-    unit = hit.q.lcm(miss.q)
-    work = (ks.stop + 100) * n * max(unit.bit_length(), _USUAL_RATE_BITS)
-    if work > (limits.SCREENED_SAMPLE + 101) * limits.SCREENED_SAMPLE * _USUAL_RATE_BITS:
-        raise LimitError(
-            f"a test that errs both ways reads at most {limits.SCREENED_SAMPLE:,} items, "
-            "and fewer if its rates have many digits"
-        )
-    return Line(len(ks), _by_recurrence, (hit * unit).p, (miss * unit).p, unit, r, n, ks)
-
-
-def _by_recurrence(
-    arithmetic: Any, hit: fmpz, miss: fmpz, unit: fmpz, r: int, n: int, ks: range
-) -> Iterator[Element]:
-    """The coefficient of z**r in (1 - hit + hit z)**k (1 - miss + miss z)**(n - k).
-
-    It is a Krawtchouk polynomial in k, up to a power. Their three-term recurrence loses digits in
-    balls, so it runs on integers.
-    """
-
-    def scaled() -> Iterator[fmpz]:
-        lost, clear = unit - hit, unit - miss
-        before, now = fmpz(0), fmpz.bin_uiui(n, r) * miss**r * clear ** (n - r)
-        for k in range(n):
-            yield now
-            middle = r * (hit * clear - lost * miss) - k * hit * clear + (n - k) * lost * miss
-            before, now = now, (middle * now + k * hit * lost * before) // ((n - k) * miss * clear)
-        yield now
-
-    scale = arithmetic.divide(
-        arithmetic.quotient(1, 1), arithmetic.value(power(fmpq(unit), fmpq(n)))
+    if hit in (0, 1):
+        return _readings(miss, hit, r, n, _mirrored(ks, n)).reversed()
+    # The recurrence adds positive terms up to about this k, and its mirror image down to it.
+    turn = (r * (hit - miss) + n * (1 - hit) * miss) / (hit * (1 - miss) + (1 - hit) * miss)
+    middle = min(max(int(turn.floor()) + 2, ks.start), ks.stop)
+    rising = _recurrence(hit, miss, r, n, range(ks.start, middle))
+    return rising.joined(
+        _recurrence(miss, hit, r, n, _mirrored(range(middle, ks.stop), n)).reversed()
     )
-    return (arithmetic.multiply(fmpq(x), scale) for x in islice(scaled(), ks.start, ks.stop))
+
+
+def _mirrored(ks: range, n: int) -> range:
+    return range(n + 1 - ks.stop, n + 1 - ks.start)
+
+
+def _recurrence(hit: fmpq, miss: fmpq, r: int, n: int, ks: range) -> Line:
+    seeds = listed([_convolved(hit, miss, r, n, k) for k in ks[:2]])
+    return Line(len(ks), _krawtchouk, seeds, hit, miss, r, n, ks)
+
+
+def _convolved(hit: fmpq, miss: fmpq, r: int, n: int, k: int) -> Real:
+    """The chance of the reading, as a sum over the j conforming items that test so."""
+    js = range(max(0, r - n + k), min(k, r) + 1)
+    first = bernoulli_trials(fmpq(js[0]), fmpq(k), hit)
+    first *= bernoulli_trials(fmpq(r - js[0]), fmpq(n - k), miss)
+    odds = hit * (1 - miss) / ((1 - hit) * miss)
+    ratio = linear_ratio([(-1, k), (-1, r)], [(1, 1), (1, n - k - r + 1)], odds)
+    return progression(first, ratio, js).total()
+
+
+def _krawtchouk(
+    arithmetic: Any, seeds: list[Element], hit: fmpq, miss: fmpq, r: int, n: int, ks: range
+) -> Iterator[Element]:
+    """The chances are Krawtchouk polynomials in k, up to a power, and obey their recurrence."""
+    yield from seeds
+    if len(ks) < 3:
+        return
+    unit = hit.q.lcm(miss.q)
+    p, q, not_p, not_q = (int(x * unit) for x in (hit, miss, 1 - hit, 1 - miss))
+    before, now = seeds
+    for k in ks[1:-1]:
+        middle = r * (p * not_q - not_p * q) - k * p * not_q + (n - k) * not_p * q
+        scale = (n - k) * q * not_q
+        terms = (
+            arithmetic.multiply(now, arithmetic.quotient(middle, scale)),
+            arithmetic.multiply(before, arithmetic.quotient(k * p * not_p, scale)),
+        )
+        before, now = now, arithmetic.add(*terms)
+        yield now

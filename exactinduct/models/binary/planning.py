@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from math import isqrt, prod
 
 from flint import fmpq
@@ -65,7 +65,7 @@ def make_plan(test: Test, failures: Number, rate: Number, acceptance: Number) ->
     n = schedule.least(0 if test.possible_sizes(0)[1] >= 0 else 1)
     if n is None:
         raise test.unreachable(str(schedule))
-    earlier = schedule.failures(n - 1)
+    earlier = schedule.failures(max(n - 1, 0))
     first, last = test.possible_sizes(earlier)
     before = test.assurance(earlier, n - 1) if n and first <= n - 1 <= last else None
     passes_to, fails_next = schedule.end_of_passing(n)
@@ -129,9 +129,9 @@ class _Schedule:
         """The last size of the passing stretch from n, and whether the next is known to fail."""
         if not self.rate:
             return self.test.possible_sizes(self.count)[1], False
-        spare, last = 0, self.last_possible(n)
-        if self.test.accuracy:
-            last = min(last, 2 * n + 100)
+        # An imperfect test costs more as the sample grows, so it is followed less far.
+        reach = min(2 * n + 100, self.test.largest) if self.test.accuracy else self.test.largest
+        spare, last = 0, self.last_possible(n, reach)
         while n <= last and self.failures(n) <= limits.PLAN_FAILURES:
             allowed = self.failures(n) + spare
             if self.test.passes(allowed, n):
@@ -142,13 +142,12 @@ class _Schedule:
                 return n - 1, True
         return min(n - 1, last), False
 
-    def last_possible(self, n: int) -> int:
+    def last_possible(self, n: int, largest: int) -> int:
         """Once the prior rules out the expected sample, it rules out those of all larger sizes."""
 
         def is_ruled_out(size: int) -> fmpq:
             return fmpq(int(size > self.test.possible_sizes(self.failures(size))[1]))
 
-        largest = self.test.largest
         return least_reaching(is_ruled_out, HALF, n, largest, [largest]) - 1
 
 
@@ -156,16 +155,22 @@ class _CutOffs(_Schedule):
     """At each n, the fewest failures that a population with none stays within often enough."""
 
     def __init__(self, test: Test, acceptance: fmpq) -> None:
+        from statistics import NormalDist
+
         super().__init__(test, 0, ONE - test.rates[0])
         self.acceptance = acceptance
+        # The normal deviate in thousandths, for a first guess.
+        self.deviate = int(1000 * NormalDist().inv_cdf(min(max(float(acceptance), 1e-9), 1 - 1e-9)))
         self.failures = cache(self._cut_off)  # type: ignore[method-assign]
 
     def _accepted(self, failures: int, n: int) -> Real:
         return binomial_cdf(fmpq(failures), fmpq(n), self.rate)
 
     def _cut_off(self, n: int) -> int:
-        guess = [int(n * self.rate)]
-        return least_reaching(lambda c: self._accepted(c, n), self.acceptance, 0, n - 1, guess)
+        spread = isqrt(int(n * self.rate * (1 - self.rate) * 10**6))
+        guess = int(n * self.rate + fmpq(spread * self.deviate, 10**6) + HALF)
+        accepted = partial(self._accepted, n=n)
+        return least_reaching(accepted, self.acceptance, 0, n - 1, (guess, guess - 1))
 
     def last_with(self, failures: int) -> int:
         def is_past(n: int) -> fmpq:

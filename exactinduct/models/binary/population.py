@@ -256,7 +256,8 @@ def intersect(first: tuple[Bound, Bound], second: tuple[Bound, Bound]) -> tuple[
         if x is None or y is None:
             return y if x is None else x
         if is_free(x - y):
-            return (MAX if direction > 0 else MIN)(x, y)
+            tight: Real = (MAX if direction > 0 else MIN)(x, y)
+            return tight
         return x if sign(x - y) == direction else y
 
     return tighter(first[0], second[0], 1), tighter(first[1], second[1], -1)

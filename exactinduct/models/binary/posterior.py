@@ -9,7 +9,7 @@ from flint import fmpq
 from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError
 from exactinduct.inputs import Number
-from exactinduct.models.arguments import Bound, Domain, is_free, rationals, read
+from exactinduct.models.arguments import Bound, Domain, is_free, rationals
 from exactinduct.models.binary.accuracy import Accuracy, read_accuracy
 from exactinduct.models.binary.counts import Counts
 from exactinduct.models.binary.display import displayed
@@ -18,6 +18,7 @@ from exactinduct.models.binary.population import Population, population_of
 from exactinduct.models.binary.proportions import Proportions
 from exactinduct.models.binary.reading import Reading
 from exactinduct.models.binary.screening import screened
+from exactinduct.models.binary.theta import Theta
 from exactinduct.models.descriptions import Event, Named
 from exactinduct.models.distributions.distribution import Distribution
 from exactinduct.numeric.decide import sign
@@ -117,7 +118,7 @@ class Posterior(Distribution):
     @property
     def theta(self) -> Theta:
         """The same distribution, for the proportion theta = R/N."""
-        return Theta(self)
+        return Theta(self, self._sampled.top)
 
     @property
     def _name(self) -> str:  # type: ignore[override]
@@ -187,8 +188,8 @@ class Posterior(Distribution):
         if not self.measure.is_plain():
             self._sampled.require_unseen(draws, domain)
         reading = self._reading
-        for _ in range(degree):
-            reading = reading and reading.times_count()
+        if reading and degree:
+            reading = reading.changed(reading.ks, degree)
         return ways * self._normalised(self._with_draws(draws, draws, reading))
 
     def _is_count_known(self) -> bool:
@@ -277,51 +278,3 @@ def after(
     '20.1448'
     """
     return Posterior(prior, r, n, N, sensitivity, specificity)
-
-
-class Theta(Distribution):
-    """A posterior, with proportions in place of counts."""
-
-    __slots__ = ("_counts", "_scale")
-    _name = "theta"
-    _counts: Posterior
-    _scale: Real
-
-    def __init__(self, counts: Posterior) -> None:
-        scale = counts.measure.population.top
-        if scale == 0:
-            raise DomainError("theta = R/N is undefined at N = 0")
-        self._set(_counts=counts, _scale=scale, _masses=counts._masses, _domain=counts._domain)
-
-    def _count(self, theta: Number, domain: Domain) -> Bound:
-        return None if theta is None else domain.share("theta", read(theta)) * self._scale
-
-    def _mass_at(self, x: Real, domain: Domain) -> Real:
-        return self._counts._mass_at(read(self._count(x, domain)), domain)
-
-    def _mass_between(self, lo: Number, hi: Number, domain: Domain) -> Real:
-        return self._counts._mass_between(self._count(lo, domain), self._count(hi, domain), domain)
-
-    def _normalised(self, mass: Real) -> Real:
-        return self._counts._normalised(mass)
-
-    def _outer(self, x: Real) -> Real:
-        return divide(x, self._scale)
-
-    def _mean(self, domain: Domain) -> Real:
-        return self._outer(self._counts._mean(domain))
-
-    def _variance(self, domain: Domain) -> Real:
-        return self._outer(self._outer(self._counts._variance(domain)))
-
-    def _floor(self, least: Real) -> Real:
-        return ZERO
-
-    def _identity(self) -> tuple[Any, ...]:
-        return (self._counts,)
-
-    def __str__(self) -> str:
-        return str(self._counts)
-
-    def __repr__(self) -> str:
-        return f"<posterior of theta {self}>"

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from math import isqrt
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactinduct.models.arguments import rationals
 from exactinduct.models.binary import laws
 from exactinduct.models.binary.accuracy import Accuracy
 from exactinduct.models.binary.population import Population
 from exactinduct.models.binary.spreads import whole_range
-from exactinduct.models.distributions.lines import Line, linear_ratio, listed, progression
+from exactinduct.models.distributions.lines import (
+    Line,
+    linear_ratio,
+    listed,
+    progression,
+    whole_numbers,
+)
+from exactinduct.numeric.arithmetic.balls import Balls
+from exactinduct.numeric.arithmetic.precision import Precision
 from exactinduct.numeric.functions import binomial
 from exactinduct.numeric.graph import ZERO, Real
 
@@ -25,17 +34,42 @@ class Reading(NamedTuple):
     ks: range
     chances: Line
     # For a moment of k, the chances are multiplied by this power of it.
-    degree: int = 0
+    degree: int
 
     @classmethod
-    def of(cls, accuracy: Accuracy, r: int, n: int, within: range | None = None) -> Reading:
+    def of(
+        cls, accuracy: Accuracy, r: int, n: int, within: range | None = None, degree: int = 0
+    ) -> Reading:
         ks = accuracy.true_counts(r, n)
         ks = ks if within is None else overlap(ks, within)
-        return cls(accuracy, r, n, ks, accuracy.readings(r, n, ks).shared() if ks else listed([]))
+        chances = accuracy.readings(r, n, ks) if ks else listed([])
+        for _ in range(degree):
+            chances *= whole_numbers(ks)
+        return cls(accuracy, r, n, ks, chances.shared(), degree)
 
-    def times_count(self) -> Reading:
-        counts = listed([fmpq(k) for k in self.ks])
-        return self._replace(chances=(self.chances * counts).shared(), degree=self.degree + 1)
+    def changed(self, within: range, degree: int) -> Reading:
+        return Reading.of(self.accuracy, self.r, self.n, within, degree)
+
+    def near_peak(self, bits: int) -> tuple[range, arb]:
+        """The counts whose chances are not negligible, and a bound on those of the others.
+
+        The chances are log-concave, by Newton's inequalities, so they fall on beyond each edge.
+        """
+        (hit, clear), peak = self.accuracy, self.likely_count()
+        variance = peak * hit * (1 - hit) + (self.n - peak) * clear * (1 - clear)
+        gain = abs(self.accuracy.gain)
+        reach = int((isqrt(int(2 * variance * bits)) + bits // 6) / gain) if gain else self.n
+        with Precision(32):
+            while (ks := overlap(self.ks, range(peak - reach, peak + reach + 1))) != self.ks:
+                edges = [ks[i] for i in (0, -1) if ks[i] != self.ks[i]]
+                top, *others = (
+                    self.changed(range(k, k + 1), 0).chances.values(Balls(32))[0]
+                    for k in (peak, *edges)
+                )
+                if (rest := sum(others, arb(0))) * arb((1, bits)) < top:
+                    return ks, (rest * self.n**self.degree).upper()
+                reach += reach // 2
+        return self.ks, arb(0)
 
     def likely_count(self) -> int:
         """The estimate of Rogan and Gladen (1978), kept to what is possible."""
@@ -51,7 +85,9 @@ class Reading(NamedTuple):
         ks = overlap(self.ks, counts_in_sample(self.n, int(good), int(size)))
         if not ks:
             return ZERO
-        return (part(self.chances, self.ks, ks) * sample_line(self.n, good, size, ks)).total()
+        # Few counts are quicker alone than as a part of them all.
+        source = self.changed(ks, self.degree) if 8 * len(ks) < len(self.ks) else self
+        return (part(source.chances, source.ks, ks) * sample_line(self.n, good, size, ks)).total()
 
     def likelihoods(self, population: Population, first: int, last: int) -> Line:
         """For each R from `first` to `last`, as one convolution over a binomial coefficient."""

@@ -7,23 +7,25 @@ follows n and not N.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
-from math import isqrt
-from operator import mul
-from typing import NamedTuple
+from functools import lru_cache, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from exactinduct.models.arguments import Bound, NoFormulaError, is_free
 from exactinduct.models.binary.measure import Band, Measure, Point
 from exactinduct.models.binary.population import Finite, Population, complement
-from exactinduct.models.binary.reading import Reading, overlap, part
+from exactinduct.models.binary.reading import Reading, part
 from exactinduct.models.binary.spreads import Beta, Spread
 from exactinduct.models.distributions.lines import Line
 from exactinduct.models.distributions.tables import ball_of
 from exactinduct.numeric.arithmetic.balls import Balls
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, times
+from exactinduct.numeric.operation import Element
+
+_MANY_COUNTS = 100
 
 
 def screened(measure: Measure, reading: Reading) -> Measure:
@@ -110,14 +112,13 @@ class ScreenedBeta(Screened):
     sum of n terms.
     """
 
-    __slots__ = ("mixture",)
+    __slots__ = ("mixture", "total")
     prior: Beta
 
     def __init__(self, prior: Beta, reading: Reading) -> None:
         super().__init__(prior, reading)
-        (a, b), n, ks = prior.parameters(), reading.n, reading.ks
-        counts = prior.line(Finite(fmpq(n)), ks[0], ks[-1], ONE)
-        self.mixture = Mixture.of(a, b, n, ks, counts * reading.chances)
+        self.mixture = _mixture(prior, reading)
+        self.total = self._mass(attrgetter("total"))
 
     def between(self, population: Population, lo: Bound, hi: Bound) -> Real:
         if is_free(lo) or is_free(hi):
@@ -126,55 +127,59 @@ class ScreenedBeta(Screened):
             return ZERO
         upto = (ONE, ZERO) if hi is None else self._cut(population, hi)
         before = (ZERO, ZERO) if lo is None else self._cut(population, lo - population.step)
-        return upto[1] - before[1] + times(upto[0] - before[0], self.mixture.total)
+        return upto[1] - before[1] + times(upto[0] - before[0], self.total)
 
-    def _cut(self, population: Population, bound: Real) -> tuple[fmpq, Real]:
-        """The mass up to a bound, as a share of the total plus a small signed part."""
-        (a, b, n, ks, _, total, below, above), step = self.mixture, population.step
-        x, lowest, highest = bound, population.lowest, population.highest
+    def _cut(self, population: Population, x: Real) -> tuple[fmpq, Real]:
+        """The mass up to x, as a share of the total plus a small signed part."""
+        step, lowest, highest = population.step, population.lowest, population.highest
         if sign(highest - x if step else complement(x)) <= 0:
             return ONE, ZERO
         if sign(x + step - lowest) <= 0:
             return ZERO, ZERO
         share = (x - lowest + step) / (highest - lowest + step)
-        accuracy, r = self.reading.accuracy, self.reading.r
+        (a, b), (accuracy, r, n, *_) = self.prior.parameters(), self.reading
         is_even = a == b and 2 * r == n and accuracy.sensitivity == accuracy.specificity
         if is_even and share == HALF and not self.reading.degree:
             return HALF, ZERO
-        centre = ball_of(share, 8 + n.bit_length()).mid().fmpq()
-        is_low = centre < (a + self.reading.likely_count()) / (a + b + n)
-        k, ends = (ks[-1], (None, x)) if is_low else (ks[0], (x + step, None))
-        tail = population.after(fmpq(k), fmpq(n)).mass_between(*self.mixture.member(k), *ends)
-        steps = partial(population.tail_steps, a, b, n, x)
-        weights = below if is_low else above
-        (moving, line), mass = steps(ks[:-1]), times(total, tail)
-        if moving:
-            whole = line * part(weights, ks, moving)
-            mass += whole.total(
-                partial(_central, steps, moving, whole, self.mixture, weights, centre)
-            )
+        is_low = ball_of(share, 8).mid() < (a + self.reading.likely_count()) / (a + b + n)
+        mass = self._mass(partial(_tail, population, x, is_low))
         return (ZERO, mass) if is_low else (ONE, -mass)
 
+    def _mass(self, of: Callable[[Mixture], Real]) -> Real:
+        if len(self.reading.ks) < _MANY_COUNTS:
+            return of(self.mixture)
+        return Line(1, _of_all, of, self.mixture).total(partial(self._enclose, of))
 
-def _central(
-    steps: Callable[[range], tuple[range, Line]],
-    moving: range,
-    whole: Line,
-    mixture: Mixture,
-    weights: Line,
-    share: fmpq,
-    bits: int,
-) -> arb:
-    """The sum of `whole`. Its steps are log-concave, so those far from their peak are bounded."""
-    balls, peak = Balls(bits), int(share * mixture.n)
-    reach = isqrt(int(2 * bits * peak * (1 - share))) + bits // 4
-    near, line = steps(overlap(moving, range(peak - reach, peak + reach)))
-    if near and near != moving:
-        values = line.values(balls)
-        edges = [values[i] for i in (0, -1) if near[i] != moving[i]]
-        if peak in near and all(edge < values[peak - near.start] for edge in edges):
-            found = sum(map(mul, values, part(weights, mixture.ks, near).values(balls)), arb(0))
-            rest = sum(edges) * len(moving) * sum(weights.values(balls)[i] for i in (0, -1))
-            if rest * arb((1, bits - 8)) < found:
-                return found + arb(0, rest.upper())
-    return sum(whole.values(balls), arb(0))
+    def _enclose(self, of: Callable[[Mixture], Real], bits: int) -> arb:
+        """The likely counts mostly give all the digits."""
+        balls, (mixture, rest) = Balls(bits), _near_peak(self, (bits + 63) // 32 * 32)
+        found = arb(balls.value(of(mixture)))
+        if rest * arb((1, bits - 8)) < found:
+            return found + arb(0, rest)
+        return arb(balls.value(of(self.mixture)))
+
+
+def _of_all(arithmetic: Any, of: Callable[[Mixture], Real], mixture: Mixture) -> list[Element]:
+    return [arithmetic.value(of(mixture))]
+
+
+def _mixture(prior: Beta, reading: Reading) -> Mixture:
+    (a, b), n, ks = prior.parameters(), reading.n, reading.ks
+    counts = prior.line(Finite(fmpq(n)), ks[0], ks[-1], ONE)
+    return Mixture.of(a, b, n, ks, counts * reading.chances)
+
+
+@lru_cache(maxsize=8)
+def _near_peak(spread: ScreenedBeta, bits: int) -> tuple[Mixture, arb]:
+    ks, rest = spread.reading.near_peak(bits)
+    return _mixture(spread.prior, spread.reading.changed(ks, spread.reading.degree)), rest
+
+
+def _tail(population: Population, x: Real, is_low: bool, mixture: Mixture) -> Real:
+    """The mass up to x, or else above it."""
+    a, b, n, ks, _, total, below, above = mixture
+    k, ends = (ks[-1], (None, x)) if is_low else (ks[0], (x + population.step, None))
+    tail = population.after(fmpq(k), fmpq(n)).mass_between(*mixture.member(k), *ends)
+    moving, steps = population.tail_steps(a, b, n, x, ks[:-1])
+    shifts = (steps * part(below if is_low else above, ks, moving)).total() if moving else ZERO
+    return times(total, tail) + shifts

@@ -76,6 +76,9 @@ class Line:
         is_whole = (start, count) == (0, self.count)
         return self if is_whole else Line(count, _window, self, start, count)
 
+    def joined(self, other: Line) -> Line:
+        return Line(self.count + other.count, _joined, self, other)
+
     def reversed(self) -> Line:
         return Line(self.count, _reversed, self)
 
@@ -96,6 +99,10 @@ class Line:
 
 def listed(entries: Sequence[Real]) -> Line:
     return Line(len(entries), _evaluated, entries)
+
+
+def whole_numbers(ks: range) -> Line:
+    return Line(len(ks), _whole_numbers, ks)
 
 
 def balanced_sum(lines: Sequence[Line]) -> Line:
@@ -144,8 +151,12 @@ def _within_memory(entries: Iterable[fmpq], count: int) -> list[fmpq]:
 
 
 def _times(arithmetic: Any) -> Any:
-    """Balls are spared a call for each entry."""
-    return mul if isinstance(arithmetic, Balls) else arithmetic.multiply
+    """FLINT's numbers are spared a call for each entry."""
+    return mul if isinstance(arithmetic, Balls | Exact) else arithmetic.multiply
+
+
+def _whole_numbers(arithmetic: Any, ks: range) -> Iterable[Element]:
+    return map(fmpq, ks)
 
 
 def _evaluated(arithmetic: Any, entries: Sequence[Real]) -> Iterable[Element]:
@@ -161,7 +172,7 @@ def _progression(arithmetic: Any, first: Real, ratio: TermRatio, ks: range) -> I
     if isinstance(arithmetic, Balls):
         steps = map(truediv, map(arb, tops), bottoms)
     else:
-        steps = map(arithmetic.quotient, tops, bottoms)
+        steps = map(fmpq if isinstance(arithmetic, Exact) else arithmetic.quotient, tops, bottoms)
     return accumulate(steps, _times(arithmetic), initial=start)
 
 
@@ -186,6 +197,10 @@ def _scaled(arithmetic: Any, entries: list[Element], factor: Real) -> Iterable[E
 def _window(arithmetic: Any, entries: list[Element], start: int, count: int) -> list[Element]:
     kept = [ZERO] * min(-start, count) + entries[max(start, 0) : max(start + count, 0)]
     return kept + [ZERO] * (count - len(kept))
+
+
+def _joined(arithmetic: Any, left: list[Element], right: list[Element]) -> list[Element]:
+    return left + right
 
 
 def _reversed(arithmetic: Any, entries: list[Element]) -> list[Element]:

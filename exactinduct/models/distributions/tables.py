@@ -114,10 +114,18 @@ def refined(estimate: Callable[[int], tuple[int, int, int]], count: int, bits: i
     start = working = bits + guard_bits(count)
     while True:
         floor, error, places = estimate(working)
-        lacking = bits + error.bit_length() - floor.bit_length()
-        if lacking <= 0 or not error or working > _DEEPEST * start:
-            return arb(arb(2 * floor + error), arb(error).upper()) * arb((1, -places - 1))
+        lacking = lacking_bits(floor, error, bits)
+        if lacking <= 0 or working > _DEEPEST * start:
+            return as_ball(floor, error, places)
         working += lacking + 8 if floor > error else working
+
+
+def lacking_bits(floor: int, error: int, bits: int) -> int:
+    return bits + error.bit_length() - floor.bit_length() if error else 0
+
+
+def as_ball(floor: int, error: int, places: int) -> arb:
+    return arb(arb(2 * floor + error), arb(error).upper()) * arb((1, -places - 1))
 
 
 def _shifted(mantissa: int, exponent: int) -> int:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from math import inf
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
@@ -22,6 +23,12 @@ from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, add_all
 from exactinduct.numeric.search import least_reaching
 
 _PARTS_NAMED = 4
+# Setting up a table costs about as much as this many of its entries.
+_SETTING_UP = 1000
+# For each sum: the work since its last whole table, that table's bits, the table and its sums.
+_WHOLE: WeakKeyDictionary[Convolution, tuple[int, int, Table | None, list[int]]] = (
+    WeakKeyDictionary()
+)
 
 
 class total(Distribution):
@@ -44,8 +51,7 @@ class total(Distribution):
         parts = tuple(x for part in parts for x in (part.parts if type(part) is total else [part]))
         if len(parts) > limits.STRATA:
             raise LimitError(f"a total has at most {limits.STRATA:,} parts")
-        masses = _summed([part.whole_masses("a total") for part in parts])
-        self._set(parts=parts, _masses=masses, _domain=Domain())
+        self._set(parts=parts, _masses=_masses_of(parts), _domain=Domain())
 
     def _mean(self, domain: Domain) -> Real:
         return add_all(part.mean().real_term for part in self.parts)
@@ -62,6 +68,12 @@ class total(Distribution):
         return f"over the independent {' + '.join(named + more)}"
 
 
+@lru_cache(maxsize=4)
+def _masses_of(parts: tuple[Distribution, ...]) -> WholeMasses:
+    """Each cell of a table builds its total anew, and they should share their work."""
+    return _summed([part.whole_masses("a total") for part in parts])
+
+
 def _summed(parts: list[WholeMasses]) -> WholeMasses:
     half = len(parts) // 2
     return Convolution(_summed(parts[:half]), _summed(parts[half:])) if half else parts[0]
@@ -70,7 +82,7 @@ def _summed(parts: list[WholeMasses]) -> WholeMasses:
 class Convolution(WholeMasses):
     """A question about a range of the sum visits only the values of each side that can reach it."""
 
-    __slots__ = ("_ends", "sides")
+    __slots__ = ("__weakref__", "_ends", "sides")
 
     def __init__(self, left: WholeMasses, right: WholeMasses) -> None:
         self.sides, self.total = (left, right), left.total * right.total
@@ -113,8 +125,28 @@ class Convolution(WholeMasses):
             return self.total - self.between(None, fmpq(first - 1))
         if first == least and isinstance(most, int) and most - last < last - first:
             return self.total - self.between(fmpq(last + 1), None)
-        enclose = partial(tables.refined, partial(self._estimate, first, last), last - first + 1)
-        return self.line(first, last).total(enclose)
+        return self.line(first, last).total(partial(self._enclose, first, last))
+
+    def _enclose(self, first: int, last: int, bits: int) -> arb:
+        """Once single answers have cost as much as a table of every value, that is made."""
+        (start, end), count = self._ends, last - first + 1
+        spent, whole_bits, whole, sums = _WHOLE.get(self, (0, bits, None, []))
+        size, whole_bits = end - start + 1, max(whole_bits, bits)
+        is_due = (
+            size <= limits.TABULATED_BITS // (8 * whole_bits) and spent >= 4 * size * whole_bits
+        )
+        if is_due and size <= limits.TABULATED_VALUES:
+            spent, whole_bits = 0, 2 * whole_bits
+            whole = self.table(start, int(end), whole_bits + tables.guard_bits(int(size)))
+            sums = list(accumulate(whole.values(), initial=0))
+            _WHOLE[self] = spent, whole_bits, whole, sums
+        if whole:
+            lo, hi = (min(max(x - whole.first, 0), len(sums) - 1) for x in (first, last + 1))
+            if tables.lacking_bits(sums[hi] - sums[lo], whole.error, bits) <= 0:
+                return tables.as_ball(sums[hi] - sums[lo], whole.error, whole.places)
+        visited = sum(b - a + 1 for _, a, b in self._windows(first, last))
+        _WHOLE[self] = spent + (visited + _SETTING_UP) * whole_bits, whole_bits, whole, sums
+        return tables.refined(partial(self._estimate, first, last), max(count, visited), bits)
 
     def _estimate(self, first: int, last: int, bits: int) -> tuple[int, int, int]:
         table = self.table(first, last, bits)
