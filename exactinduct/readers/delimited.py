@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from bisect import bisect_right
+from itertools import compress
 
 from exactinduct.errors import InputError
 from exactinduct.readers.printed import is_number, tidy
@@ -15,6 +16,7 @@ _LINES_SAMPLED = 200
 _LONGEST_CSV_FIELD = 100_000
 # A bound, an interval and NAME = VALUE are one cell each, spaces and all.
 _WORD = re.compile(r"(?:[<>≤≥≈] )?(?:\[[^\[\]\n]{0,80}\]|\([^()\n]{0,80}\)| = | %|\S)++")
+_TWO_NUMBERS = re.compile(r"[0-9] (?![0-9]{3}(?![0-9]))[0-9]|[0-9]{4} [0-9]")
 _PHRASE = re.compile(r"\S++(?: \S++)*+")
 
 
@@ -87,9 +89,7 @@ def terminal_rows(text: str) -> Rows:
 def _is_one_number(line: str) -> bool:
     """Spaces may group the digits of a number by threes."""
     line = tidy(line)
-    return is_number(line) and not re.search(
-        r"[0-9] (?![0-9]{3}(?![0-9]))[0-9]|[0-9]{4} [0-9]", line
-    )
+    return is_number(line) and not _TWO_NUMBERS.search(line)
 
 
 def _holds_rows(cell: str, delimiter: str) -> bool:
@@ -98,36 +98,28 @@ def _holds_rows(cell: str, delimiter: str) -> bool:
 
 
 def _spaced_rows(text: str) -> Rows:
-    """A line with fewer cells than the widest says by their places which columns they are in."""
+    """The widest line of numbers is the model. A line of words may have headings with spaces."""
     lines = text.split("\n")
     words = [[*_WORD.finditer(line)] for line in lines]
     numeric = [sum(is_number(tidy(word[0])) for word in row) * 2 >= len(row) > 0 for row in words]
-    model = max(
-        (row for row, is_it in zip(words, numeric, strict=True) if is_it), key=len, default=[]
-    )
-    starts = [word.start() for word in model]
+    model = max(compress(words, numeric), key=len, default=[])
     for number, (line, row, is_numeric) in enumerate(zip(lines, words, numeric, strict=True), 1):
-        phrases = [*_PHRASE.finditer(line)]
-        if (
-            not is_numeric
-            and len(row) != len(model)
-            and (len(phrases) > 1 or len(row) > len(model))
-        ):
-            row = phrases
+        is_padded = "  " in line
+        if not is_numeric and (len(row) > len(model) or (len(row) < len(model) and is_padded)):
+            row = [*_PHRASE.finditer(line)]
         cells = [word[0] for word in row]
-        if (is_numeric or "  " in line) and 1 < len(row) < len(model) and line[0:1] != "#":
-            columns = [bisect_right(starts, word.end() - 1) - 1 for word in row]
-            is_aligned = (
-                "  " in line
-                and len(set(columns)) == len(row)
-                and all(
-                    column >= 0 and word.start() < model[column].end()
-                    for column, word in zip(columns, row, strict=True)
-                )
-            )
-            if is_aligned:
-                placed = dict(zip(columns, cells, strict=True))
-                cells = [placed.get(column, "") for column in range(len(model))]
-            elif is_numeric:
-                cells = [line]
+        if 1 < len(row) < len(model):
+            # Numbers in columns that cannot be told stay one cell, which no header fits.
+            cells = (is_padded and _placed(row, model)) or ([line] if is_numeric else cells)
         yield Row(number, cells)
+
+
+def _placed(words: list[re.Match[str]], model: list[re.Match[str]]) -> list[str]:
+    """Each word under the one of the model that it overlaps; or nothing, if they do not line up."""
+    cells = [""] * len(model)
+    for word in words:
+        column = bisect_right(model, word.end() - 1, key=re.Match.start) - 1
+        if column < 0 or cells[column] or word.start() >= model[column].end():
+            return []
+        cells[column] = word[0]
+    return cells

@@ -12,8 +12,16 @@ _POINT = r"[.·]|\{[,.]\}|\{\\cdot\}|\$\\cdot\$(?!10)|,"
 _THIN = r"\\,|\\thinspace ?"
 _TEN = r"10\$?\^(?:\{ ?[-+]?[0-9]{1,30} ?\}|[0-9])"
 _ARGUMENT = r"\s?(?:\{ ?[0-9]++ ?\}|[0-9])"
+_AFTER_RELATION = "|".join(
+    rf"(?<=\\{name})" for name in ["approx", "sim", "simeq", "le", "leq", "ge", "geq", "to"]
+)
+# A dash after a name, a number or a bracket is a difference or a range.
+_MINUS = (
+    rf"(?:(?<![\w)\]}}-])|{_AFTER_RELATION})(?:\$-\$|\{{-\}}|[-−]|\\textminus(?:\{{\}}| )?)"
+    r"|(?:(?<=[$=(\[])|(?<=[=(] ))- |(?<=[ ~])(?:--|–)"
+)
 _TOKEN = re.compile(
-    r"(?P<number>(?P<sign>(?<![\w)\]}-])(?:\$-\$|[-−]))?"
+    rf"(?P<number>(?P<sign>{_MINUS})?"
     rf"(?:(?P<fraction>(?:[0-9]++ ?)?(?P<command>\\(?:[dt]|nice|s)?frac){_ARGUMENT}{_ARGUMENT}"
     r"|[0-9]++ ?/ ?[0-9]++(?![.,]?[0-9]))"
     rf"|(?P<power>{_TEN})"
@@ -45,7 +53,8 @@ class Typed:
     @property
     def plain(self) -> str:
         match = self._match
-        digits = tidy(latex_to_plain(match["number"]))
+        unsigned = match["number"].removeprefix(match["sign"] or "")
+        digits = "-" * bool(match["sign"]) + tidy(latex_to_plain(unsigned))
         more = "..." * bool(match["more"] and match["body"] and not match["exponent"])
         return self._relation() + digits + more + "%" * bool(match["percent"])
 
@@ -95,9 +104,9 @@ class Typed:
             whole = group.join(re.split("(?<=.)(?=(?:...)+$)", whole))
         if thin and thin[0] in after:
             decimals = thin[0].join(re.findall(".{1,3}", decimals))
-        return (
-            ("" if whole == "0" and not before and old else whole) + point * bool(places) + decimals
-        )
+        if whole == "0" and old and not before:
+            whole = ""
+        return whole + point * bool(places) + decimals
 
     def _scientific(self, digits: str, power: int) -> str:
         match = self._match

@@ -96,23 +96,25 @@ class Manuscript:
         return {real[file]: _spliced(file, sorted(found)) for file, found in changes.items()}
 
     def save(self, drafts: Mapping[Path, str]) -> None:
-        """No file is replaced until all are ready. As in TeX, none may lie outside the folder."""
-        folder = Path(os.path.realpath(self.path.parent))
-        with ExitStack() as stack:
-            for path, text in drafts.items():
-                file = self._files[path]
-                if file.name != self.path and not path.is_relative_to(folder):
-                    raise InputError(f"{file.name} lies outside the manuscript's folder")
-                if read_bytes(path) != file.saved.data:
-                    raise InputError(f"{file.name} was changed while it was being checked")
-                try:
-                    data = encoded_like(file.saved, text)
-                except UnicodeEncodeError as error:
-                    letter = error.object[error.start]
-                    raise InputError(f"the encoding of {file.name} has no {letter!r}") from None
-                stream = stack.enter_context(replacing(path))
-                stream.write(data)
-                stream.flush()
+        """All the files change, or none. As in TeX, none may lie outside the folder."""
+        folder, contents = Path(os.path.realpath(self.path.parent)), {}
+        for path, text in drafts.items():
+            file = self._files[path]
+            if file.name != self.path and not path.is_relative_to(folder):
+                raise InputError(f"{file.name} lies outside the manuscript's folder")
+            if read_bytes(path) != file.saved.data:
+                raise InputError(f"{file.name} was changed while it was being checked")
+            try:
+                contents[path] = encoded_like(file.saved, text)
+            except UnicodeEncodeError as error:
+                letter = error.object[error.start]
+                raise InputError(f"the encoding of {file.name} has no {letter!r}") from None
+        try:
+            _write(contents)
+        except OSError:
+            changed = (path for path, data in contents.items() if read_bytes(path) == data)
+            _write({path: self._files[path].saved.data for path in changed})
+            raise
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -194,6 +196,15 @@ class Manuscript:
 
 def _line_starts(text: str) -> list[int]:
     return [0, *(end.end() for end in re.finditer("\n", text))]
+
+
+def _write(contents: Mapping[Path, bytes]) -> None:
+    """No file is replaced until the drafts of all are ready."""
+    with ExitStack() as stack:
+        for path, data in contents.items():
+            stream = stack.enter_context(replacing(path))
+            stream.write(data)
+            stream.flush()
 
 
 def _spliced(file: File, edits: list[Edit]) -> str:

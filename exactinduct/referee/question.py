@@ -95,11 +95,11 @@ class Question:
     def variable(self, heading: str, among: Collection[str] | None = None) -> str | None:
         """The variable that a heading names or describes."""
         among = self.variables if among is None else among
+        if heading.lower() == "prior" and len(self.priors) == 1:
+            return min(self.priors)
         for word in names_in(heading):
             if word.lower() in self._worded:
                 return self._worded[word.lower()]
-            if word.lower() == "prior" and len(self.priors) == 1:
-                return min(self.priors)
             alike = [word] if word in among else [x for x in among if is_same_name(word, x)]
             if len(alike) == 1 and (word == heading or not self.parsed(heading)):
                 return alike[0]
@@ -144,11 +144,9 @@ class Question:
                 words, values = words.replace(priors[0], ""), values | {min(free): priors[0]}
         # Words may only mention a value, so they give way to one that the user gave.
         kept = self.variables - self.bound if words else self.variables
-        return (
-            (words, values)
-            if values.keys() <= kept
-            else (title, {x: values[x] for x in kept & values.keys()})
-        )
+        if values.keys() <= kept:
+            return words, values
+        return title, {name: values[name] for name in kept & values.keys()}
 
 
 def by_heading(headings: Sequence[str], formulas: Sequence[str]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from exactinduct import ExactInductError, InputError, LimitError, check, limits, table
+from exactinduct import ExactInductError, InputError, LimitError, check, limits, table, text_io
 
 LAW = "law(uniform, n, N)"
 
@@ -95,6 +95,10 @@ def test_an_error_planted_in_the_example(example, cli, file, right, wrong, line,
         ("is $0.5$", "-1/3", "is $-0.3$"),
         ("is $-0.5$", "1/3", "is $0.3$"),
         (r"0.5 & \multicolumn{2}{p{3cm}}{no}", "1/3", r"0.3 & \multicolumn{2}{p{3cm}}{no}"),
+        (r"$x\approx-0.3$", "1/3", r"$x\approx0.3$"),
+        ("$x = - 0.5$", "-1/3", "$x = - 0.3$"),
+        ("is --0.3", "1/3", "is 0.3"),
+        ("$x - 0.5$", "1/3", "$x - 0.3$"),
         ("from 10--20", "30", "from 10--30"),
         ("$[100,200]$", "300", "$[100,300]$"),
         (r"$n \ge 37$", "45", r"$n \ge 45$"),
@@ -360,3 +364,19 @@ def test_our_own_table_is_still_a_table_when_options_are_given(paper):
     path = paper(table(["n/k", "2*n/k"], "n=1,2", let={"k": 3}).render("latex"))
     assert check(path) and check(path, let={"k": 3})
     assert not check(path, let={"k": 4})
+
+
+def test_a_disk_that_fills_between_two_files_changes_neither(paper, tmp_path, monkeypatch):
+    path = paper("1 % exactinduct eval 2\n\\input{part}", part="3 % exactinduct eval 4")
+    replace, calls = text_io._replace, []
+
+    def fail_once(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2:
+            raise OSError("no space left")
+        replace(*arguments)
+
+    monkeypatch.setattr(text_io, "_replace", fail_once)
+    with pytest.raises(OSError, match="no space"):
+        check(path, fix=True)
+    assert (path.read_text()[0], (tmp_path / "part.tex").read_text()[0]) == ("1", "3")
