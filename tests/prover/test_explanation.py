@@ -87,6 +87,14 @@ def test_every_rule_has_words():
     assert [rule for rule in RULES.values() if not re.search(rf"\b{rule.__name__}\b", source)] == []
 
 
+def test_only_what_starts_an_induction_is_a_base_case():
+    claim = (
+        "Integral(t**n*exp(-t), (t,x,oo))/factorial(n) == Sum(exp(-x)*x**k/factorial(k), (k,0,n))"
+    )
+    text = prove(claim, "n >= 0, x >= 0", timeout=120).explain()
+    assert set(re.findall(r"Base cases? (\w+)", text)) == {"n"}
+
+
 def test_new_letters_avoid_those_of_the_claim():
     assert not re.search(r"\b[SFG]\(", proved("letters").explain())
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from exactinduct.kernel.rules import Goal
+from exactinduct.kernel.rules import Goal, Premise
 from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL
 from exactinduct.kernel.steps import Cases, Fix
-from exactinduct.kernel.terms import ZERO, Linear, Term
+from exactinduct.kernel.terms import Linear, Term
+from exactinduct.prover.core.proof import inferences
 from exactinduct.prover.core.regions import tightened
 from exactinduct.prover.explanation import sums
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps
@@ -23,9 +24,7 @@ def cases(
     run: Steps, depth: int, notation: Notation, lemmas: Lemmas, told: Teller
 ) -> Iterator[Line]:
     """Cases that need only algebra, or lie on an edge and need only a lemma, share a line."""
-    own = lemmas.own
-    title = "Base case" if own and own.lemma.measure != ZERO and depth == 1 else "Case"
-    folded, now = {}, {}
+    folded, now, titles = {}, {}, set()
     for taken in run:
         assert isinstance(taken.step, Cases)
         (premise,), form = taken.premises, taken.step.form
@@ -33,9 +32,11 @@ def cases(
         now[direction] = _side(form, True, taken.after.scope)
         scope, steps = premise.goal.scope, premise.steps or ()
         case = conditions_of([_side(form, False, scope)], taken.before.scope)
+        title = "Base case" if _is_base(form, premise, lemmas) else "Case"
         is_edge = bool(steps) and isinstance(steps[0].step, Fix)
         if sums.is_routine(steps, lemmas, may_cite=is_edge):
             folded[premise] = (case,)
+            titles.add(title)
         else:
             yield Line(depth, (f"{title} ", case, "."))
             yield from told(premise.goal, steps, depth + 1)
@@ -43,11 +44,18 @@ def cases(
         cited = lemmas.named([t for p in folded for t in p.steps or ()], is_main=False)
         value = None if len(folded) > 1 else notation.common_value(*folded)
         how = f": by {cited} and algebra" if cited else ": by algebra"
-        start = f"{title}s " if len(folded) > 1 else f"{title} "
+        start = max(titles) + ("s " if len(folded) > 1 else " ")
         end = (", both sides are ", value, ".") if value else (".",)
         yield Line(depth, (start, *joined(folded.values()), how, *end))
     if not (after := run[-1].after.scope).is_empty():
         yield Line(depth, ("Now let ", conditions_of(now.values(), after), "."))
+
+
+def _is_base(form: Term, case: Premise, lemmas: Lemmas) -> bool:
+    """Whether a case starts an induction: it bounds the measure, and uses no hypothesis."""
+    if lemmas.own is None or form.free.isdisjoint(lemmas.own.lemma.measure.free):
+        return False
+    return not any(map(lemmas.is_hypothesis, inferences(case.steps)))
 
 
 def without_last_edge(steps: Steps, lemmas: Lemmas) -> Steps:
