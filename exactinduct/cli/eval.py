@@ -7,6 +7,7 @@ from exactinduct.cli.options import add_let, add_rounding, bindings_of, rounding
 from exactinduct.cli.status import DONE
 from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.language.latex import number_to_latex
+from exactinduct.language.notation import plain_text
 from exactinduct.language.text import to_text
 from exactinduct.numeric.decide import ARITHMETICS
 from exactinduct.numeric.rounding import Rounding
@@ -52,6 +53,10 @@ def run(arguments: argparse.Namespace) -> int:
             is_chosen = arguments.exact or arguments.digits or arguments.decimals
             line = result["latex"] = number_to_latex(line) if is_chosen else value.latex()
         notes = [_ROUTES[result["route"]]]
+    read = plain_text(arguments.expression)
+    if read != arguments.expression:
+        result["read_as"] = read
+        notes.insert(0, f"read as {read}")
     if arguments.json:
         import json
 

@@ -64,3 +64,9 @@ def test_bad_input(cli, words, cause):
 
 def test_a_hidden_zero_is_undecided(cli):
     assert cli("eval", "sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2)").status == 3
+
+
+def test_latex_is_shown_as_it_was_read(cli):
+    result = cli("eval", r"\binom{n}{2}", "--let", r"n=\frac{10}{2}")
+    assert result.out == "10\n"
+    assert "read as binomial(n, 2)" in result.err

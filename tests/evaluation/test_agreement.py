@@ -1,5 +1,6 @@
 """A table, a compiled sum, a formula and `eval` agree on the value, and on whether there is one."""
 
+import itertools
 import random
 from contextlib import suppress
 from fractions import Fraction
@@ -151,3 +152,18 @@ def test_a_blank_cell_carries_its_reason():
     cells = Sweep("1/(exp(x)*exp(pi) - exp(x + pi)) + 1/x", "x", [0, Fraction(1, 2)], Rounding(3))
     undefined, undecided = cells.cells()
     assert (type(undecided), str(undefined)) == (ei.UndecidedError, "division by zero")
+
+
+@pytest.mark.parametrize("function", ["binomial", "rf", "ff", "beta", "harmonic"])
+def test_the_kernel_has_the_same_conventions(function):
+    places = ["-2", "-1", "-1/2", "0", "1/2", "3/2", "2"]
+    for x, k in itertools.product(places, ["1", "2"] if function == "harmonic" else places):
+        call = f"{function}({x}, {k})"
+        try:
+            value = ei.evaluate(call).exact()
+        except ei.NotRationalError:
+            value = call
+        except ei.DomainError:
+            assert ei.prove(f"{call} == {call}").verdict == "undefined", call
+            continue
+        assert ei.prove(f"{call} == {value}").verdict == "proved", call

@@ -2,6 +2,7 @@
 
 import random
 import re
+from decimal import Decimal
 
 import brute
 import mpmath
@@ -28,6 +29,10 @@ def arithmetic(generator, depth):
             "exp({}/50)",
             "gamma({})",
             "({})**3",
+            "digamma({})",
+            "harmonic({})",
+            "Abs({})",
+            "Max({}, {})",
         ]
     )
     return shape.format(*(arithmetic(generator, generator.randrange(depth)) for _ in "ab"))
@@ -37,12 +42,14 @@ def arithmetic(generator, depth):
 def test_arithmetic_agrees_with_mpmath(seed):
     generator, compared = random.Random(seed), 0
     names = {name: getattr(mpmath, name) for name in ("sqrt", "log", "exp", "gamma", "pi", "mpf")}
+    names |= {"digamma": mpmath.digamma, "harmonic": mpmath.harmonic, "Abs": abs, "Max": max}
     for _ in range(60):
         text = arithmetic(generator, 3)
         try:
             found = ei.evaluate(text).decimal(20)
         except ei.ExactInductError:
             continue
+        assert Decimal(ei.evaluate(text).decimal(20, arithmetic="mpmath")) == Decimal(found), text
         with mpmath.workdps(400):
             expected = eval(re.sub(r"[0-9.]+", r"mpf('\g<0>')", text), names)
             assert abs(mpmath.mpf(found) - expected) <= abs(expected) * 5.1e-20 + 1e-150, text

@@ -193,3 +193,11 @@ def test_reversed_limits_from_sympy_are_refused_at_the_point(binder):
         ei.evaluate(expression, n=2)
     with pytest.raises(ei.InputError, match="reversed limits"):
         str(ei.table(expression, rows={"n": [6, 2]}))
+
+
+@pytest.mark.parametrize(
+    ("text", "arithmetic"), [("harmonic(1e30, -1e30)", "auto"), ("exp(1e5000)", "mpmath")]
+)
+def test_what_would_take_too_long_is_undecided(text, arithmetic):
+    with pytest.raises(ei.UndecidedError):
+        ei.evaluate(text).decimal(arithmetic=arithmetic)

@@ -6,6 +6,7 @@ from typing import Any
 import mpmath
 from flint import arb, fmpq
 
+from exactinduct.errors import UndecidedError
 from exactinduct.numeric.arithmetic.base import (
     LARGEST_ARGUMENT_BITS,
     Approximate,
@@ -13,6 +14,9 @@ from exactinduct.numeric.arithmetic.base import (
 )
 from exactinduct.numeric.graph import Real
 from exactinduct.numeric.operation import Element, Operation
+
+# Beyond this size of argument, mpmath's powers and gamma function take minutes.
+_QUICK_BITS = 4096
 
 
 class _NoDigitsLeftError(ArithmeticError):
@@ -105,6 +109,8 @@ class Floats(Approximate):
         number, lost = self.pair(x)
         if self.context.mag(number) > LARGEST_ARGUMENT_BITS:
             raise too_large_argument(what)
+        if self.context.mag(number) > _QUICK_BITS:
+            raise UndecidedError(f"{what} is too large for mpmath, though not for balls")
         return number, lost
 
 

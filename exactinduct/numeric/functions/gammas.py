@@ -117,6 +117,7 @@ def _float_ratio(floats: Floats, top: Sequence[fmpq], bottom: Sequence[fmpq]) ->
     height = max(x.height_bits() for x in (*top, *bottom))
     if height > LARGEST_ARGUMENT_BITS:
         raise too_large_argument(_ARGUMENT)
+    floats.bounded(max(map(abs, (*top, *bottom))), _ARGUMENT)
     with floats.context.extraprec(height + height.bit_length()):
         above, below = ([floats.pair(x)[0] for x in side] for side in (top, bottom))
         return floats.context.gammaprod(above, below), 0
@@ -172,6 +173,7 @@ def _ball_gamma(balls: Balls, x: arb) -> arb:
 def _float_gamma(floats: Floats, x: Element) -> Element:
     context = floats.context
     number, lost = floats.bounded(x, _ARGUMENT)
+    floats.steps += 3000
     if number <= 0 and context.isint(number):
         return floats.unknown()
     slope = context.mag(1 + abs(number * context.digamma(number)))

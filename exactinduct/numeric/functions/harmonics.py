@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import acb, arb, fmpq, fmpq_poly
 
-from exactinduct.errors import DomainError, brief
+from exactinduct.errors import DomainError, UndecidedError, brief
 from exactinduct.numeric.arithmetic.balls import Balls, within_limit
 from exactinduct.numeric.arithmetic.base import Arithmetic
 from exactinduct.numeric.arithmetic.exact import Exact
@@ -31,6 +31,7 @@ _LONGEST_WRITTEN_OUT = 20
 # At high precision, digamma and zeta cost far more than gamma.
 _STEPS = 3000
 _HIGHEST_POLYNOMIAL = 2000
+_HIGHEST_ORDER = 10_000
 
 
 def harmonic(n: Real, m: Real = ONE) -> Real:
@@ -68,9 +69,18 @@ def _ball_harmonic(balls: Balls, n: Element, m: Element = ONE) -> Element:
     if is_pole(n + 1) or (n < -1 and not arb(m).contains_integer()):
         return _undefined_unless_polynomial(balls, m)
     balls.steps += _STEPS
-    order = within_limit(arb(m), "the order of harmonic")
+    order = arb(m)
+    if not _is_moderate(order):
+        return balls.unknown()
     start = within_limit(arb(n + 1), "the argument of harmonic")
     return order.zeta() - (acb(order).zeta(start).real if is_integer(m) else order.zeta(start))
+
+
+def _is_moderate(order: Any) -> bool:
+    """False of a ball that is too wide to tell. Zeta takes time in proportion to its order."""
+    if abs(order) > _HIGHEST_ORDER:
+        raise UndecidedError(f"cannot compute harmonic of an order beyond {_HIGHEST_ORDER:,}")
+    return bool(abs(order) <= _HIGHEST_ORDER)
 
 
 def _undefined_unless_polynomial(balls: Balls, m: Element) -> Element:
@@ -81,10 +91,11 @@ def _undefined_unless_polynomial(balls: Balls, m: Element) -> Element:
 
 def _float_harmonic(floats: Floats, n: Element, m: Element = ONE) -> Element:
     context = floats.context
+    floats.steps += _STEPS
     if m == 1:
         return floats.add(_float_digamma(floats, floats.add(n, ONE)), (+context.euler, 0))
-    (x, x_lost), (s, s_lost) = floats.pair(floats.add(n, ONE)), floats.bounded(m, "an exponent")
-    if s == 1 or (x <= 0 and (context.isint(x) or not is_integer(m))):
+    (x, x_lost), (s, s_lost) = floats.bounded(floats.add(n, ONE), "an argument"), floats.pair(m)
+    if not _is_moderate(s) or s == 1 or (x <= 0 and (context.isint(x) or not is_integer(m))):
         return floats.unknown()
     slope = 4 + abs(s) * (1 + abs(context.log(abs(x)))) + abs(s / (s - 1))
     lost = max(x_lost, s_lost) + context.mag(slope)
@@ -123,6 +134,7 @@ def _ball_digamma(balls: Arithmetic, x: Element) -> arb:
 
 def _float_digamma(floats: Floats, x: Element) -> Element:
     context = floats.context
+    floats.steps += _STEPS
     number, lost = floats.pair(x)
     if number <= 0 and context.isint(number):
         return floats.unknown()
