@@ -16,6 +16,7 @@ _LINES_SAMPLED = 200
 _LONGEST_CSV_FIELD = 100_000
 # A bound, an interval and NAME = VALUE are one cell each, spaces and all.
 _WORD = re.compile(r"(?:[<>≤≥≈] )?(?:\[[^\[\]\n]{0,80}\]|\([^()\n]{0,80}\)| = | %|\S)++")
+_COMMA_BETWEEN_CELLS = re.compile(r"[^\s0-9\[(],\S|,[^\s0-9]|^,|,\s*$")
 _TWO_NUMBERS = re.compile(r"[0-9] (?![0-9]{3}(?![0-9]))[0-9]|[0-9]{4} [0-9]")
 _PHRASE = re.compile(r"\S++(?: \S++)*+")
 
@@ -31,14 +32,7 @@ def delimiter_of(text: str) -> str:
         has_number = any(is_number(tidy(cell)) for cells in split for cell in cells)
         if has_number and len(split) >= min(2, sum(bool(line.strip()) for line in lines)):
             return delimiter
-    # Spaces part the cells only if more lines read that way than with commas.
-    words = (_WORD.findall(line) for line in lines if not _is_one_number(line))
-    spaced = sum(len(row) > 1 and is_number(tidy(row[-1])) and row[-2][-1] != "," for row in words)
-    cells = (line.split(",") for line in lines if "," in line)
-    parted = sum(any(is_number(tidy(cell.strip('"'))) for cell in row) for row in cells)
-    first = next((line for line in lines if line.strip()), "")
-    is_spaced = spaced > parted or (spaced == parted > 0 and not re.search('[,"]', first))
-    return " " if is_spaced and spaced >= sum(map(_is_one_number, lines)) else ","
+    return " " if _is_spaced([line for line in lines if line.strip()]) else ","
 
 
 def delimited_rows(text: str, delimiter: str) -> Rows:
@@ -84,6 +78,16 @@ def terminal_rows(text: str) -> Rows:
         else:
             ends = [*starts_here[1:], None]
             yield Row(number, [line[i:j] for i, j in zip(starts_here, ends, strict=False)])
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether spaces part the cells. Any commas must then stand within numbers, or in prose."""
+    if any(map(_COMMA_BETWEEN_CELLS.search, lines)) or re.search(r",\S", "".join(lines[:1])):
+        return False
+    rows = [_WORD.findall(line) for line in lines if not _is_one_number(line)]
+    ends = [row[-2:] for row in rows if len(row) > 1 and is_number(tidy(row[-1]))]
+    spaced = sum(not before.endswith(",") for before, _ in ends)
+    return spaced > len(lines) - len(rows) + len(ends) - spaced
 
 
 def _is_one_number(line: str) -> bool:

@@ -131,3 +131,18 @@ def test_standard_output_is_written_to_and_not_replaced(tmp_path, repository, na
     with log.open("a") as stream:
         subprocess.run([sys.executable, "-c", program], stdout=stream, cwd=repository, check=True)
     assert log.read_text() == "old\n1\n23\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Table 1\nYear 2024\nn,value\n1,0.4", ["1", "0.4"]),
+        ("Table 1\nn, value\n1, 0.4", ["1", "0.4"]),
+        ("Lot 1,40\nLot 2,35", ["Lot 2", "35"]),
+        ("Table 1\nname,count\nLot 1,40\nLot 2,35", ["Lot 2", "35"]),
+        ("Table 1\nweight\n5 000", ["5 000"]),
+        ("Lots, by size\nn value\n1 0,4", ["1", "0,4"]),
+    ],
+)
+def test_spaces_part_cells_only_where_commas_do_not(text, last):
+    assert Sheet(text, "t.csv").rows[-1].cells == last
