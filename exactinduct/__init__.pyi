@@ -34,7 +34,7 @@ from .models.binary.planning import (
     classical_plan as classical_plan,
     classical_sample_size as classical_sample_size,
 )
-from .models.binary.posterior import Posterior as Posterior, Theta as Theta, after as after
+from .models.binary.posterior import Posterior as Posterior, after as after
 from .models.binary.prior import Prior as Prior
 from .models.binary.priors import (
     beta as beta,
@@ -54,6 +54,7 @@ from .models.binary.priors import (
     weights as weights,
 )
 from .models.binary.sampling import hypergeom as hypergeom, hypergeom_cdf as hypergeom_cdf
+from .models.binary.theta import Theta as Theta
 from .models.categories.dirichlet import Categories as Categories, dirichlet as dirichlet
 from .models.distributions.distribution import Distribution as Distribution, Interval as Interval
 from .models.distributions.total import total as total

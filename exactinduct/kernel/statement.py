@@ -27,6 +27,7 @@ from exactinduct.kernel.work import Budget, RejectedError
 from exactinduct.language import sorts, tree, vocabulary
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.signatures import Kind, Signature
+from exactinduct.language.tokens import refuse_look_alikes
 from exactinduct.language.tree import Expression, Relation
 
 
@@ -47,12 +48,16 @@ class Statement:
         definitions: Mapping[str, str],
         integer: Iterable[str] = (),
     ) -> None:
-        length = sum(map(len, (claim, where, *definitions, *definitions.values())))
-        if length > limits.STATEMENT_CHARACTERS or len(definitions) > limits.DEFINITIONS:
+        texts = (claim, where, *definitions, *definitions.values())
+        if (
+            sum(map(len, texts)) > limits.STATEMENT_CHARACTERS
+            or len(definitions) > limits.DEFINITIONS
+        ):
             raise LimitError(
                 f"a claim has more than {limits.STATEMENT_CHARACTERS:,} characters "
                 f"or {limits.DEFINITIONS} definitions"
             )
+        refuse_look_alikes("; ".join(texts), (*vocabulary.RESERVED, *vocabulary.FUNCTIONS))
         self.claim, self.where, self.definitions = claim, where, dict(definitions)
         self.functions: dict[str, tuple[Signature, ...]] = {}
         self._defined: dict[str, Definition] = {}

@@ -1,6 +1,7 @@
 """Text to tokens, with numbers read exactly."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -10,8 +11,8 @@ from exactinduct.errors import InputError, LimitError
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*+"
 NUMBER = rf"(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]+)?(?: ?%)?"
-# Greek letters that cannot be told from Latin ones are left out.
-_LETTERS = "A-Za-zΓΔΘΛΞΠΣΦΨΩα-ξπ-ω"
+_LETTERS = "A-Za-zΑ-Ωα-ω"
+# Greek letters that cannot be told from Latin ones.
 LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
 NAME = rf"[{_LETTERS}][{_LETTERS}0-9_]*"
 _TOKEN = re.compile(
@@ -33,10 +34,7 @@ _SPELLINGS = {
     "oo": "inf",
 }
 _OPENING = {")": "(", "]": "["}
-_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"} | {
-    greek: f"; it is Greek, but looks like the Latin {latin}"
-    for greek, latin in LOOK_ALIKES.items()
-}
+_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"}
 _THOUSANDS = re.compile(r"[0-9]+(?:,[0-9]{3}(?![0-9]))+")
 
 
@@ -79,7 +77,20 @@ def tokenize(text: str) -> list[Token]:
             raise LimitError(f"the text has more than {limits.EXPRESSION_TOKENS:,} tokens")
     if unclosed:
         raise error_at(text, unclosed[-1].position, f"{unclosed[-1].text!r} is never closed")
+    refuse_look_alikes(text)
     return tokens
+
+
+def refuse_look_alikes(text: str, known: Iterable[str] = ()) -> None:
+    """No name in the text may look like another that is in it or is `known`."""
+    if text.isascii():
+        return
+    seen = {name: name for name in known}
+    for match in re.finditer(NAME, text):
+        latin = match[0].translate(str.maketrans(LOOK_ALIKES))
+        if seen.setdefault(latin, match[0]) != match[0]:
+            problem = f"one name has a Greek letter, but looks like the Latin {latin[:40]}"
+            raise error_at(text, match.start(), problem)
 
 
 def _refuse_thousands(text: str, position: int, is_listed: bool) -> None:

@@ -99,6 +99,7 @@ ACCEPTED = {
     "nonlinear whole value": by_lemma("(-1)**(2*n*m) == 1", "", EVEN_POWER, n="n*m"),
     "definition of a later word": certificate("harmonic(n) == 2*n")
     | {"definitions": {"harmonic(x)": "2*x"}},
+    "Greek letter with no Latin twin": certificate("Ν*Ν >= 0", Ν="1"),
     "zero to the zero": certificate("0**0 == 1"),
     "negative top": certificate("binomial(-1, n) == (-1)**n", "n >= 0"),
     "negative count": certificate("rf(x, -2)*(x-1)*(x-2) == 1", "x > 2", real=["x"], x="3"),
@@ -217,6 +218,9 @@ REJECTED = {
     ),
     "definition of a word in use": certificate("f(n) == n")
     | {"definitions": {"f(x)": "harmonic(x)", "harmonic(x)": "x"}},
+    "Greek letter beside its Latin twin": certificate("Ν > 0", "N >= 0, Ν > 0", Ν="1"),
+    "definition that looks like a function": certificate("lοg(n) == n")
+    | {"definitions": {"lοg(x)": "x"}},
     "cancelled pole": certificate("n/n == 1", "n >= 0"),
     "pole times zero": certificate("0*(1/n) == 0"),
     "pole inside a sum": certificate("Sum(1/k,(k,0,n)) == Sum(1/k,(k,0,n))", "n >= 0"),

@@ -125,7 +125,11 @@ def size(value: Rational) -> Rational:
 
 
 def at(term: Term, point: Point) -> Term:
-    return substitute(term, {name: number(value) for name, value in point.items()})
+    if isinstance(term, Linear) and not term.free.isdisjoint(point):
+        rest = {name: c for name, c in term.coefficients.items() if name not in point}
+        known = (c * point[name] for name, c in term.coefficients.items() if name in point)
+        return Linear(rest, sum(known, term.constant))
+    return substitute(term, {name: number(point[name]) for name in term.free if name in point})
 
 
 def distances(scope: Scope, point: Point) -> list[tuple[Rational, Linear]]:
