@@ -50,6 +50,10 @@ def is_free(real: Bound) -> bool:
     return isinstance(real, Term) and bool(variables(real))
 
 
+def is_open_below(lo: Number) -> bool:
+    return lo is None or (isinstance(lo, float) and lo == -inf)
+
+
 def whole_bounds(lo: Number, hi: Number, domain: "Domain") -> tuple[Bound, Bound]:
     """The ends of lo <= x <= hi for whole x. A number may be any real, and a formula is whole."""
 
@@ -61,9 +65,8 @@ def whole_bounds(lo: Number, hi: Number, domain: "Domain") -> tuple[Bound, Bound
             return domain.integer(name, real)
         return fmpq(Value(real).rounded(decimals=0, direction="up" if way > 0 else "down").mantissa)
 
-    has_lower = not (lo is None or (isinstance(lo, float) and lo == -inf))
     return (
-        inward("the lower bound", lo, 1) if has_lower else None,
+        None if is_open_below(lo) else inward("the lower bound", lo, 1),
         None if hi is None or is_infinite(hi) else inward("the upper bound", hi, -1),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactinduct.inputs import Number, is_infinite
-from exactinduct.models.arguments import read
+from exactinduct.models.arguments import is_open_below, read
 from exactinduct.value import describe
 
 
@@ -29,21 +29,22 @@ class Event(NamedTuple):
     lo: Number = None
 
     def __str__(self) -> str:
-        is_open = self.bound is None or (self.operator == "<=" and is_infinite(self.bound))
-        ends = [
-            None if end is None else "inf" if is_infinite(end) else describe(read(end))
-            for end in (self.lo, None if is_open else self.bound)
-        ]
-        lo, bound = ends
+        has_upper = not (self.bound is None or is_infinite(self.bound))
+        lo = None if is_open_below(self.lo) else _text(self.lo)
+        bound = _text(self.bound) if has_upper or self.operator != "<=" else None
         name = self.name
         if self.operator == "=" and bound == name:
             return name
         # A free variable may have the quantity's own name, which then needs another.
-        if any(name in re.findall(r"\w+", end) for end in ends if end):
+        if any(name in re.findall(r"\w+", end) for end in (lo, bound) if end):
             name = "the number conforming"
         lower = "" if lo is None else f"{lo} <= "
         upper = "" if bound is None else f" {self.operator} {bound}"
         return f"{lower}{name}{upper}" if lower or upper else f"any {name}"
+
+
+def _text(number: Number) -> str:
+    return "inf" if number is None or is_infinite(number) else describe(read(number))
 
 
 def html_table(header: Sequence[str], *rows: Sequence[str], caption: str = "") -> str:

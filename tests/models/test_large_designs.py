@@ -133,6 +133,11 @@ def test_errors_name_their_cause(expression, error, cause):
         ei.evaluate(expression).decimal()
 
 
+def test_a_plateau_of_irrational_weights():
+    plateau = ei.distribution("sqrt(Min(x, 5))", ("x", 0, 40))
+    assert (plateau.mode(), *plateau.shortest_interval("0.1")) == (5, 5, 8)
+
+
 def test_classical_bounds_at_infinity_are_clopper_and_pearsons():
     lo, hi = (bound("0.975", 3, 20, "inf").mpf(30) for bound in (ei.classical_lo, ei.classical_hi))
     assert mpmath.almosteq(mpmath.betainc(3, 18, 0, lo, regularized=True), mpmath.mpf("0.025"))

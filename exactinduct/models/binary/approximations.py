@@ -31,7 +31,11 @@ class Approximation(NamedTuple):
 
 @broadcasts
 def stirling_prior(R: Number, N: Number) -> Approximation:
-    """Equation (16), for the reference prior."""
+    """Equation (16), for the reference prior.
+
+    >>> stirling_prior(5, 10).approximate.fixed(4)
+    '0.0599'
+    """
     domain, true = Domain(), reference.pmf(R, N)
     R, N = domain.count("R", R), _finite_size(N, domain)
     domain.require(R, "<=", N, "")
@@ -41,7 +45,11 @@ def stirling_prior(R: Number, N: Number) -> Approximation:
 
 @broadcasts
 def root_law(n: Number, N: Number) -> Approximation:
-    """The last step of equation (18), sqrt(n/N), for the law under `reference`."""
+    """The last step of equation (18), sqrt(n/N), for the law under `reference`.
+
+    >>> root_law(25, 100).approximate.exact()
+    1/2
+    """
     domain, true = Domain(), reference.law(n, N)
     N = _finite_size(N, domain)
     _, n = domain.sample(n, n, N)
@@ -51,7 +59,11 @@ def root_law(n: Number, N: Number) -> Approximation:
 
 @broadcasts
 def limit_law(n: Number, N: Number = "inf") -> Approximation:
-    """Equation (23), which is (26), for the law under `reference_law`."""
+    """Equation (23), which is (26), for the law under `reference_law`.
+
+    >>> limit_law(1).approximate.exact()
+    2/3
+    """
     true = reference_law.law(n, N)
     limit = reference_law.law(n, "inf").real_term
     return _beside("(23)", limit, Domain(), true)
@@ -59,7 +71,11 @@ def limit_law(n: Number, N: Number = "inf") -> Approximation:
 
 @broadcasts
 def stirling_law(n: Number, N: Number = "inf") -> Approximation:
-    """Equation (24), for the law under `reference_law`."""
+    """Equation (24), for the law under `reference_law`.
+
+    >>> stirling_law(n=100, N=1000).error.decimal(3)
+    '-0.0157'
+    """
     domain, true = Domain(), reference_law.law(n, N)
     root = sqrt(domain.count("n", n))
     approximate = root / (1 / sqrt(PI) + root)

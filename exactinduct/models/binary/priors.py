@@ -25,7 +25,11 @@ _MOST_POINTS = 100
 
 
 class beta(Prior):
-    """The Beta-binomial prior. `a` weighs conforming items, and `b` the others."""
+    """The Beta-binomial prior. `a` weighs conforming items, and `b` the others.
+
+    >>> beta(2, 1).succession(r=0, n=1, N=9).exact()
+    1/2
+    """
 
     __slots__ = ()
 
@@ -64,7 +68,11 @@ class Haldane(Prior):
 
 
 class spike(Prior):
-    """Mass `w` on R = N, or on R = `at`. The rest follows `prior`, given that R is elsewhere."""
+    """Mass `w` on R = N, or on R = `at`. The rest follows `prior`, given that R is elsewhere.
+
+    >>> spike("1/2", uniform).law(n=1, N=3).exact()
+    6/7
+    """
 
     __slots__ = ()
 
@@ -83,7 +91,11 @@ class spike(Prior):
 
 
 class both_ends(Prior):
-    """Jeffreys's spikes: mass `w` on R = 0 and again on R = N. The rest follows `prior` between."""
+    """Jeffreys's spikes: mass `w` on R = 0 and again on R = N. The rest follows `prior` between.
+
+    >>> both_ends("1/4", uniform).over(3).exact_pmf()
+    {0: 1/4, 1: 1/4, 2: 1/4, 3: 1/4}
+    """
 
     __slots__ = ()
 
@@ -103,7 +115,11 @@ class both_ends(Prior):
 
 
 class restrict(Prior):
-    """`prior`, given that lo <= R <= hi."""
+    """`prior`, given that lo <= R <= hi.
+
+    >>> restrict(uniform, 2, 5).over(9).mean().exact()
+    7/2
+    """
 
     __slots__ = ()
 
@@ -134,7 +150,11 @@ class restrict(Prior):
 
 
 class mixture(Prior):
-    """mixture(w1, P1, w2, P2, ...), with weights that sum to 1."""
+    """mixture(w1, P1, w2, P2, ...), with weights that sum to 1.
+
+    >>> mixture("1/2", uniform, "1/2", reference).pmf(0, 2).exact()
+    17/48
+    """
 
     __slots__ = ()
 
@@ -161,7 +181,11 @@ class mixture(Prior):
 
 
 class weights(Prior):
-    """Explicit weights for R = 0, 1, ..., N, in proportion: in order, or as a mapping from R."""
+    """Explicit weights for R = 0, 1, ..., N, in proportion: in order, or as a mapping from R.
+
+    >>> weights([1, 0, 3]).pmf(2, 2).exact()
+    3/4
+    """
 
     __slots__ = ("_sum", "_weights")
     _weights: Weights

@@ -30,7 +30,11 @@ _MOST_SHOWN = 20
 
 
 class dirichlet(Frozen):
-    """A Dirichlet-multinomial prior with the given weight for each category."""
+    """A Dirichlet-multinomial prior with the given weight for each category.
+
+    >>> Categories([3, 0], 10, dirichlet(1, 4)).succession(1).exact()
+    1/2
+    """
 
     __slots__ = ("weights",)
     weights: tuple[Real, ...]

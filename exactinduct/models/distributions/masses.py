@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from itertools import accumulate
 from math import inf
 
 from flint import fmpq, fmpz_poly
 
 from exactinduct import limits
-from exactinduct.errors import LimitError
+from exactinduct.errors import LimitError, NotRationalError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Bound, Domain, whole_bounds
 from exactinduct.models.distributions import shape, shortest, tables
@@ -144,10 +145,13 @@ class WholeMasses(Masses):
         floors = table.values()
         least = max(floors) - table.error
         rivals = [x for x, floor in enumerate(floors, table.first) if floor >= least]
-        if least > 0 and len(rivals) <= _FEW_RIVALS:
-            return shape.best(rivals, lambda x: self.at(fmpq(x)))
-        masses = self.exact_line(first, last)
-        return first + masses.index(max(masses))
+        if least <= 0:
+            rivals = list(range(first, last + 1))
+        if len(rivals) > _FEW_RIVALS:
+            with suppress(NotRationalError):
+                masses = self.exact_line(first, last)
+                return first + masses.index(max(masses))
+        return shape.best(rivals, lambda x: self.at(fmpq(x)))
 
     def shortest(self, level: fmpq) -> tuple[Real, Real]:
         """Of the narrowest intervals that reach the level, the most probable and lowest."""
@@ -170,19 +174,20 @@ class WholeMasses(Masses):
         bits = _bits_for(last - first) + level.height_bits()
         table = self.table(first, last, bits)
         least, _ = tables.in_units(tables.ball_of(level * self.total, bits), table.places)
-        # A table leaves out vanishing masses, and a near tie may turn on the nearest of them.
-        sums = list(accumulate([0, *table.values(), 0], initial=0))
-        fewest = shortest.fewest(sums, least - table.error)
-        for count in (fewest, fewest + 1) if fewest else ():
-            starts = [table.first - 1 + i for i in shortest.heaviest(sums, count, table.error)]
+        origin, sums = table.first, list(accumulate(table.values(), initial=0))
+        count = max(shortest.fewest(sums, least - table.error), 1)
+        while True:
+            starts = [origin + i for i in shortest.heaviest(sums, count, table.error)]
             if len(starts) > _FEW_RIVALS:
-                break
+                with suppress(NotRationalError):
+                    totals = list(accumulate(self.exact_line(first, last), initial=ZERO))
+                    count = shortest.fewest(totals, level)
+                    return first + shortest.heaviest(totals, count, 0)[0], count
             start = shortest.best_window(self, starts, count)
             if sign(self.between(fmpq(start), fmpq(start + count - 1)) / self.total - level) >= 0:
                 return start, count
-        totals = list(accumulate(self.exact_line(first, last), initial=ZERO))
-        count = shortest.fewest(totals, level)
-        return first + shortest.heaviest(totals, count, 0)[0], count
+            # A table leaves out vanishing masses, and a near tie may turn on the next of them.
+            count, origin, sums = count + 1, origin - 1, [0, *sums, sums[-1]]
 
 
 def _bits_for(count: int) -> int:

@@ -75,10 +75,9 @@ def ball_of(real: Real, bits: int) -> arb:
 
 def in_units(ball: arb, places: int) -> tuple[int, int]:
     """Whole numbers below and above it, in units of 2**-places."""
-    with Precision(ball.bits() + 64):
-        ends = (end.man_exp() for end in (ball.lower(), ball.upper()))
-        low, high = (_shifted(int(m), int(e) + places) for m, e in ends)
-    return max(low, 0), high + 1
+    parts = (part.man_exp() for part in (ball.mid(), ball.rad()))
+    middle, radius = (_shifted(int(m), int(e) + places) for m, e in parts)
+    return max(middle - radius - 1, 0), middle + radius + 2
 
 
 def floors_of(line: Line, places: int, bits: int) -> list[int]:
