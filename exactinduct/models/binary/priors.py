@@ -71,7 +71,7 @@ class spike(Prior):
     """Mass `w` on R = N, or on R = `at`. The rest follows `prior`, given that R is elsewhere.
 
     >>> spike("1/2", uniform).law(n=1, N=3).exact()
-    6/7
+    3/4
     """
 
     __slots__ = ()

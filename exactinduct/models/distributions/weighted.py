@@ -34,6 +34,7 @@ from exactinduct.value import Value
 # A long stretch of a convergent series is the difference of two of its tails. They are quick only
 # well past the weight's own parameters.
 _LONG_STRETCH, _WELL_PAST = 3000, 100
+_SHORT_SUM = 50
 
 
 class Weighted(Distribution):
@@ -223,7 +224,8 @@ class WeightMasses(WholeMasses):
         if self._converges and last - first > self._longest_direct():
             with suppress(DomainError):
                 return weight.sum(first, inf, order) - weight.sum(last + 1, inf, order)
-        if weight.ratio or order:
+        # A short sum is written out, so that irrational terms can cancel in a tie.
+        if weight.ratio or order or last - first < _SHORT_SUM:
             return weight.sum(first, last, order)
         return self.line(first, last).total()
 
