@@ -12,11 +12,10 @@ from flint import arb, arb_poly, fmpq, fmpq_poly
 
 from exactinduct import limits
 from exactinduct.errors import LimitError, brief
-from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
-from exactinduct.numeric.arithmetic.exact import FULL_BITS, Exact
+from exactinduct.numeric.arithmetic.exact import Exact
 from exactinduct.numeric.graph import ONE, ZERO, Real, Term
-from exactinduct.numeric.operation import Element, Operation, Write
+from exactinduct.numeric.operation import Element, Operation
 from exactinduct.numeric.series.term_ratios import TermRatio
 
 # What an exact entry is charged, so that only a short line is tried exactly before balls.
@@ -243,9 +242,4 @@ def _sum(arithmetic: Any, line: Line, enclose: Callable[[int], arb] | None) -> E
     return arithmetic.add(*line.values(arithmetic))
 
 
-def _spell(write: Write, line: Line, enclose: object) -> Expression:
-    """Within a formula, the sum stands as its fraction."""
-    return write(_sum(Exact(FULL_BITS), line, None))
-
-
-LINE_SUM = Operation("line_sum", exact=_sum, approximate=_sum, spell=_spell)
+LINE_SUM = Operation("line_sum", exact=_sum, approximate=_sum)
