@@ -166,7 +166,12 @@ class Distribution(Frozen, ABC):
                 "digits; ask for single values with pmf"
             )
         masses = self.whole_masses("a whole distribution").exact_line(first, last)
-        return {x: Rational.from_coprime(mass.p, mass.q) for x, mass in enumerate(masses, first)}
+        # Each is let go once it is copied, which halves the memory and lets FLINT reuse it.
+        masses.reverse()
+        return {
+            x: Rational.from_coprime((mass := masses.pop()).p, mass.q)
+            for x in range(first, last + 1)
+        }
 
     def _listed_range(self) -> tuple[int, int]:
         first, last = self.whole_masses("a whole distribution").ends()
