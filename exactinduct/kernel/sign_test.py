@@ -3,10 +3,11 @@
 from functools import reduce as fold
 from math import comb, prod
 
-from flint import fmpq, fmpq_mpoly, fmpz
+from flint import fmpq, fmpq_mpoly
 
 from exactinduct import hints, limits
 from exactinduct.kernel.algebra import Algebra
+from exactinduct.kernel.constants import enclosure
 from exactinduct.kernel.knowledge import Knowledge
 from exactinduct.kernel.signs import (
     ANY,
@@ -19,12 +20,8 @@ from exactinduct.kernel.signs import (
     raised,
     times,
 )
-from exactinduct.kernel.syntax import ROOT_PI
-from exactinduct.kernel.terms import Term, constant_of, variable
+from exactinduct.kernel.terms import Term, variable
 from exactinduct.kernel.work import RejectedError
-
-_SCALE = fmpz(10) ** 30
-_ROOT_PI_DIGITS = 1772453850905516027298167483341
 
 
 def polynomial_signs(
@@ -127,7 +124,7 @@ class _Reader:
     def _monomials(self, polynomial: fmpq_mpoly, known: dict[Term, Signs]) -> Signs:
         """Constant atoms with known bounds count as part of the coefficients."""
         generators = self.algebra.generators
-        bounds = {g: found for g in generators if (found := _enclosure(g))}
+        bounds = {g: found for g in generators if (found := enclosure(g))}
         ranges: dict[tuple[tuple[Term, int], ...], list[fmpq]] = {}
         for powers, c in polynomial.terms():
             pairs = [(g, int(d)) for g, d in zip(generators, powers, strict=True) if d]
@@ -142,20 +139,6 @@ class _Reader:
             scale = POSITIVE if low > 0 else NEGATIVE if high < 0 else ANY
             total = plus(total, fold(times, (raised(known.get(g, ANY), d) for g, d in key), scale))
         return total
-
-
-def _enclosure(atom: Term) -> tuple[fmpq, fmpq] | None:
-    """Bounds, not negative, on the square root of pi or on a root of a positive integer."""
-    base, root = map(constant_of, atom.arguments) if atom.head == "^" else (None, None)
-    if atom == ROOT_PI:
-        low = fmpz(_ROOT_PI_DIGITS)
-    elif (
-        isinstance(base, int) and base > 0 and root and root.numerator == 1 < root.denominator < 99
-    ):
-        low = (base * _SCALE**root.denominator).root(root.denominator)
-    else:
-        return None
-    return fmpq(low, _SCALE), fmpq(low + 1, _SCALE)
 
 
 def _confirm(is_right: bool) -> None:

@@ -30,6 +30,8 @@ from exactinduct.language.signatures import Kind, Signature
 from exactinduct.language.tokens import refuse_look_alikes
 from exactinduct.language.tree import Expression, Relation
 
+_FAR = 100
+
 
 class Statement:
     """Each link of the claim is defined and true at every point that meets the conditions.
@@ -191,11 +193,13 @@ def _guards(obligation: Obligation) -> list[Term]:
 def _require_guard(scope: Scope, guard: Term) -> None:
     """Under a binder, a guard must be defined at each index. Nothing need converge.
 
-    Under a limit, it is enough that it is defined once the index has passed 0 and each variable.
+    Under a limit, it is enough that it is defined once the index is far past 0 and each variable.
     """
     if isinstance(guard, Binder) and not guard.bounds:
         name, sort = scope.fresh(guard.hint), INTEGER if guard.head == "Limit" else REAL
-        passed = ((variable(name) - x, NONNEGATIVE) for x in (ZERO, *map(variable, scope.sorts)))
+        passed = (
+            (variable(name) - x - _FAR, NONNEGATIVE) for x in (ZERO, *map(variable, scope.sorts))
+        )
         _require_guard(scope.with_variable(name, sort, *passed), guard.at(variable(name)))
     elif isinstance(guard, Binder):
         scope.require_pointwise(guard, _require_guard)

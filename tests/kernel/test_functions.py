@@ -5,11 +5,13 @@ import random
 
 import pytest
 from enumeration import judge, points
+from flint import fmpq
 
 from exactinduct import hints
 from exactinduct.errors import DomainError, LimitError, UndecidedError
 from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.kernel.certificate import RULES
+from exactinduct.kernel.constants import enclosure
 from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.rules import FactStep, Step, continuous_in
 from exactinduct.kernel.scope import Scope
@@ -128,6 +130,26 @@ def test_every_mathematical_function_has_a_meaning():
     for signature in itertools.chain(*vocabulary.MATHEMATICS.values()):
         call = f"{signature.name}({', '.join(['3'] * len(signature.parameters))})"
         Scope({}, (), Budget()).require_defined(to_term(parse(call)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gamma(1/2)",
+        "exp(1)",
+        "digamma(1)",
+        "log(2)",
+        "log(47)",
+        "log(10**40 + 1)",
+        "7**(1/3)",
+        "log(gamma(1/2))",
+        "exp(1/2)",
+        "gamma(1/2)**(1/2)",
+    ],
+)
+def test_bounds_on_constants(text):
+    low, high = sorted(enclosure(to_term(parse(text))))
+    assert low < evaluate(text) < high < low + fmpq(1, 10**29)
 
 
 def test_an_unknown_function_is_refused():
