@@ -49,7 +49,7 @@ class Rounded(NamedTuple):
         return digits[:point] + "." + digits[point:] if exponent else digits
 
     def __repr__(self) -> str:
-        return f"{self}  # {self.route}"
+        return f"{self}  # route: {self.route}"
 
     def trimmed(self) -> str:
         """Without the zeros that follow an exact value: 25.5, but 0.5000 if it was rounded."""
