@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from exactinduct.kernel.scope import Condition, Scope
-from exactinduct.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
+from exactinduct.kernel.signs import ANY, NONNEGATIVE, POSITIVE
 from exactinduct.kernel.terms import Term, substitute, variable
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.analysis.binders import scratch
-from exactinduct.prover.analysis.evaluation import value_of
+from exactinduct.prover.analysis.evaluation import value_of, without_ranges
 from exactinduct.prover.analysis.special_values import (
     use_digamma_values,
     use_gamma_multiplication,
@@ -15,7 +15,6 @@ from exactinduct.prover.analysis.special_values import (
 from exactinduct.prover.core.polynomials import tidied
 from exactinduct.prover.core.proof import Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import is_integral
-from exactinduct.prover.tactics.closed_forms import guess
 
 _MOST_ASSUMPTIONS = 12
 
@@ -48,7 +47,7 @@ def closed_form(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:
 
 def _simplest(search: Search, term: Term, scope: Scope) -> Term:
     with suppress(StuckError):
-        term = guess(search, term, scope)[0] if scope.reduced(term).height else term
+        term = without_ranges(search, term, scope) if scope.reduced(term).height else term
     for tactic in (use_digamma_values, use_gamma_multiplication):
         if after := tactic(search, scratch(term, scope)):
             term = after.term
@@ -62,8 +61,7 @@ def _on_both_sides(
     for x in (x for x in signs_taken if len(x.free) == 1 and (x, POSITIVE) in assumed):
         if x == variable(name := min(x.free)):
             others = [(term, signs) for term, signs in assumed if term != x]
-            ordered = (pair for pair in others if pair[1] != NONZERO)
-            wider = others + [(substitute(term, {name: -x}), signs) for term, signs in ordered]
+            wider = others + [(substitute(term, {name: -x}), signs) for term, signs in others]
             with suppress(UnprovedError):
                 scope.given(*wider).require_defined(form)
                 assumed = wider

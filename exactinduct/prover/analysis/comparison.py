@@ -1,5 +1,6 @@
 """Series and integrals with no closed form: relate them to each other, or bound them termwise."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import permutations
 
@@ -7,7 +8,19 @@ from exactinduct.kernel.analysis.steps import LIMITS, Converge, Cut
 from exactinduct.kernel.rules import Fact, Goal, Theorem
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs, times
-from exactinduct.kernel.terms import ONE, ZERO, Binder, Linear, Term, replace, substitute, variable
+from exactinduct.kernel.terms import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Binder,
+    Linear,
+    Term,
+    binders_in,
+    replace,
+    substitute,
+    variable,
+)
+from exactinduct.kernel.work import RejectedError
 from exactinduct.prover.analysis.binders import (
     Opened,
     infinite_in,
@@ -15,6 +28,7 @@ from exactinduct.prover.analysis.binders import (
     opened,
     unknown_in,
 )
+from exactinduct.prover.analysis.evaluation import value_of
 from exactinduct.prover.analysis.integrals import changed
 from exactinduct.prover.analysis.relations import Relation, related, weights
 from exactinduct.prover.core.points import false_point, sampled_signs
@@ -126,19 +140,14 @@ def compare(search: Search, proof: Proof) -> Proof | None:
     ):
         return None
     (whole,), scope = ranges, proof.scope
-    algebra, ((top, bottom),) = algebra_of([proof.term], scope)
-    if len(parts := coefficients(top, algebra.symbols[whole.binder])) != 2:
+    if (found := _linear_in(whole.binder, proof)) is None:
         return None
-    rest, weight = (
-        expressed(quotient(a, b, algebra), algebra, scope) for a, b in (parts, (parts[1], bottom))
-    )
+    rest, weight = found
     primitive: Term = ZERO
     for end, side in zip(whole.binder.bounds, (1, -1), strict=False):
         if isinstance(end, Linear) and (names := end.free & rest.free):
             x, slope = variable(name := min(names)), end.coefficients[min(names)]
             primitive = substitute(rest, {name: x + (whole.index - end) / slope}) * side
-    if primitive.height or weight.height:
-        return None
     body = tidied(whole.body - whole.interval(1).density(primitive), whole.inner)
     signs = sampled_signs(body, whole.inner) | (proof.goal.signs & NULL)
     if signs - NULL not in (POSITIVE, NEGATIVE):
@@ -149,6 +158,52 @@ def compare(search: Search, proof: Proof) -> Proof | None:
     if not is_helpful or false_point(Goal(scope, left, proof.goal.signs | NULL), (0, 1, 3)):
         return None
     return _converge(opened(search, proof, whole.with_body(body)), signs, weight)
+
+
+def complete(search: Search, proof: Proof) -> Proof | None:
+    """A partial sum or integral of what is positive is less than the whole."""
+    if (side := proof.goal.signs - NULL) not in (POSITIVE, NEGATIVE):
+        return None
+    for part in (part for part in binders_in(proof.term) if part.head in ("Sum", "Integral")):
+        found = _linear_in(part, proof) if part.bounds[1:] else None
+        if found is None or not proof.scope.holds(found[1], times(side, NEGATIVE)):
+            continue
+        lower, upper = part.bounds
+        is_sum = part.head == "Sum"
+        for bounds in [(lower,)] if is_sum else [(lower, ONE), (lower,)]:
+            whole = Binder(
+                "Series" if is_sum else part.head, part.body, part.index, bounds, part.hint
+            )
+            with suppress(StuckError, RejectedError, UnsettledError):
+                value = value_of(search, whole, proof.scope)
+                left = Goal(proof.scope, found[1] * (found[0] + value), side | NULL)
+                if not value.height and not false_point(left, (0, 1, 3)):
+                    start = partial(_without_tail, search, whole, value, upper + int(is_sum))
+                    signs = POSITIVE | (proof.goal.signs & NULL)
+                    return proof.have(Fact(value, signs, part), -found[1], start)
+    return None
+
+
+def _without_tail(search: Search, whole: Binder, value: Term, at: Term, proof: Proof) -> Proof:
+    proof = proof.have(Fact(whole, NULL, value), MINUS_ONE).then(Cut(whole, at))
+    tail = opened(
+        search,
+        proof,
+        Binder(whole.head, whole.body, whole.index, (at, *whole.bounds[1:]), whole.hint),
+    )
+    tail.inner.require(tail.body, proof.goal.signs)
+    return _converge(tail, proof.goal.signs, ONE)
+
+
+def _linear_in(binder: Binder, proof: Proof) -> tuple[Term, Term] | None:
+    """`rest` and `weight`, if the goal's term is weight*(binder + rest) and they hold no binder."""
+    algebra, ((top, bottom),) = algebra_of([proof.term], proof.scope)
+    parts = coefficients(top, algebra.symbols[binder]) if binder in algebra.atoms else []
+    if len(parts) != 2:
+        return None
+    ratios = quotient(parts[0], parts[1], algebra), quotient(parts[1], bottom, algebra)
+    rest, weight = (expressed(ratio, algebra, proof.scope) for ratio in ratios)
+    return None if rest.height or weight.height else (rest, weight)
 
 
 def _converge(whole: Opened, signs: Signs, use: Use) -> Proof:

@@ -158,7 +158,9 @@ def _without_inner_binders(whole: Opened) -> Proof | None:
     if fixed.height:
         return whole.decompose([(fixed, rest)])
     try:
-        return _with_body(whole, _closed(whole.search, body, inner))
+        return _with_body(
+            whole, without_ranges(whole.search, value_of(whole.search, body, inner), inner)
+        )
     except StuckError:
         if after := _in_pieces(whole):
             return after
@@ -187,9 +189,8 @@ def _with_factors_inside(whole: Opened, total: Sum) -> Proof:
     return whole.decompose([(ONE, joined)])
 
 
-def _closed(search: Search, term: Term, scope: Scope) -> Term:
-    """An equal term without binders. This proves nothing."""
-    term = value_of(search, term, scope)
+def without_ranges(search: Search, term: Term, scope: Scope) -> Term:
+    """An equal term without its finite sums and products. This proves nothing."""
     for binder in binders_in(term):
         assert isinstance(binder, Range)
         if is_open(length := binder.upper - binder.lower + 1, scope):

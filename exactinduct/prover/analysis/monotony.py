@@ -84,7 +84,7 @@ def by_steps(search: Search, proof: Proof) -> Proof | None:
     """A quantity with gamma functions or harmonic numbers falls to its limit, or only rises."""
     scope = proof.scope
     for name in sorted(proof.term.free, key=lambda name: scope.sorts[name] == REAL):
-        if not scope.region.least(variable(name), -1):
+        if _is_unbounded(name, scope):
             for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
                 if after := _falling(search, proof, name, quantity) or _rising(
                     search, proof, name, quantity
@@ -217,9 +217,14 @@ def _anchors(name: str, rate: Term, scope: Scope) -> Iterator[Term | None]:
         x - 1,
     )
     moving = (form for form in forms if isinstance(form, Linear) and name in form.free)
-    if not scope.region.least(x, -1):
+    if _is_unbounded(name, scope):
         yield None
     yield from dict.fromkeys(x - form / slope(form, name) for form in moving)
+
+
+def _is_unbounded(name: str, scope: Scope) -> bool:
+    """Whether a variable can grow while the others stay as they are."""
+    return all(slope(form, name) >= 0 for form, _ in inequalities(scope))
 
 
 def _change(

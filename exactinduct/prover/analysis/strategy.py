@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
 from exactinduct.language.text import to_text
 from exactinduct.prover.analysis.binders import infinite_in, unknown_in
-from exactinduct.prover.analysis.comparison import cancel, compare, converge, induct, merge
+from exactinduct.prover.analysis.comparison import (
+    cancel,
+    compare,
+    complete,
+    converge,
+    induct,
+    merge,
+)
 from exactinduct.prover.analysis.evaluation import evaluate
 from exactinduct.prover.analysis.monotony import by_derivative, by_steps, is_beyond_induction
 from exactinduct.prover.analysis.special_values import (
@@ -19,10 +26,10 @@ from exactinduct.prover.output.display import public_tree
 
 def tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     """For a goal that holds a limit, a series or an integral."""
-    is_equation = proof.goal.signs == NULL
-    yield from (
-        (cancel, evaluate, merge, induct) if is_equation else (cancel, compare, evaluate, merge)
-    )
+    if proof.goal.signs == NULL:
+        yield from (cancel, evaluate, merge, induct)
+    else:
+        yield from (cancel, compare, evaluate, merge, complete)
     yield from (converge, _give_up)
 
 
@@ -40,7 +47,9 @@ def early_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     """For a goal that holds none, before any induction."""
     if proof.goal.signs == NULL:
         yield from (match_arguments, use_digamma_values, use_gamma_multiplication)
-    elif proof.goal.signs in (POSITIVE, NONNEGATIVE) and not proof.term.height:
+    elif proof.term.height:
+        yield complete
+    elif proof.goal.signs in (POSITIVE, NONNEGATIVE):
         yield by_steps
         if is_beyond_induction(proof.term, proof.scope):
             yield by_derivative
