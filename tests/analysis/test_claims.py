@@ -2,6 +2,7 @@
 
 `data/wider-claims.jsonl` names the public test suite of each row that comes from one. Its other
 rows, and those of `claims.jsonl` here, are model-written. Variables not in `real` are whole.
+A row marked `open` is true, and is not yet proved.
 """
 
 import json
