@@ -23,14 +23,12 @@ from exactinduct.numeric.grids import (
     common_shape,
     is_array,
     nested,
-    swept,
 )
+from exactinduct.numeric.rational import exact_cells
 from exactinduct.numeric.rounding import FLOAT_BITS, Rounding, nearest_float
-from exactinduct.numeric.trace import EXTRA_BITS, exact_cells, traced
 from exactinduct.value import DEFAULT_DIGITS, Value
 
 Query = TypeVar("Query", bound=Callable[..., Any])
-_FEWEST_TRACED = 6
 _MOST_SHOWN = 12
 
 
@@ -277,13 +275,10 @@ class Values(Batch):
         alone: Callable[[Value], Any],
     ) -> list[Any]:
         """In row-major order. What the traced formula leaves as None is computed `alone`."""
-        grids, count = self._named(), prod(self.shape)
-        real = None
-        if count >= _FEWEST_TRACED:
-            real = traced(lambda: to_real(self._at(*map(variable, grids))), set(grids))
-        if real is None:
-            return self._each([None] * count, alone)
-        return self._each(swept(real, grids, bits and bits + EXTRA_BITS, finish), alone)
+        from exactinduct.numeric.sweeps import swept
+
+        cells = swept(lambda *point: to_real(self._at(*point)), self._named(), bits, finish)
+        return self._each(cells, alone)
 
     def _each(self, cells: list[Any], alone: Callable[[Value], Any]) -> list[Any]:
         for position, place in enumerate(self._places() if any(c is None for c in cells) else ()):
@@ -297,21 +292,27 @@ class Values(Batch):
                         raise
         return cells
 
-    def __repr__(self) -> str:
-        def shown(place: Place) -> str:
-            try:
-                return str(self._one(place))
-            except DomainError:
-                return "undefined"
-
-        def listed(start: Place) -> str:
-            if len(start) == len(self.shape):
-                return shown(start)
+    def _shown(self, show: Callable[[Value], str], words: str, start: Place = ()) -> Any:
+        """Nested lists of text, with the middle of a long axis left out."""
+        if len(start) < len(self.shape):
             length = self.shape[len(start)]
             ends = range(length) if length <= _MOST_SHOWN else (0, 1, 2, None, length - 1)
-            return f"[{', '.join('...' if k is None else listed((*start, k)) for k in ends)}]"
+            return ["..." if k is None else self._shown(show, words, (*start, k)) for k in ends]
+        try:
+            return show(self._one(start))
+        except DomainError:
+            return words.format("undefined")
 
-        return f"Values({listed(())})"
+    def __repr__(self) -> str:
+        return f"Values({self._shown(str, '{}')})".replace("'", "")
+
+    def _repr_latex_(self) -> str | None:
+        if len(self.shape) > 2:
+            return None
+        shown = self._shown(Value.latex, r"\text{{{}}}")
+        rows = (" & ".join(row) if isinstance(row, list) else row for row in shown)
+        body = (r" \\ " if self.shape[1:] else " & ").join(rows)
+        return rf"$\begin{{bmatrix}} {body} \end{{bmatrix}}$"
 
     __add__, __radd__ = _both_ways(operator.add)
     __sub__, __rsub__ = _both_ways(operator.sub)

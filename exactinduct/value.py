@@ -172,7 +172,7 @@ class Value:
         """The formula with numbers or formulas in place of variables. Its conditions are checked.
 
         >>> Value("x*(x + y)").subs(x=2), Value("x*(x + y)").subs({"x": "1/2", "y": 1})
-        (2*(y + 2), 3/4)
+        (2*y + 4, 3/4)
         """
         from exactinduct.numeric.substitution import ConditionError, substitute
 

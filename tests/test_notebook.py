@@ -13,9 +13,9 @@ nbclient = pytest.importorskip("nbclient")
 CELLS = {
     'evaluate("law(reference_law, 55, 150)")': "text/latex",
     'evaluate("law(uniform, n, N)")': "text/latex",
-    'evaluate("law(uniform, n, N)").formula()': "text/plain",
-    'evaluate("1/3").rounded(5)': "text/plain",
-    "reference.law([1, 2], 9)": "text/plain",
+    'evaluate("law(uniform, n, N)").formula()': "text/latex",
+    'evaluate("1/3").rounded(5)': "text/latex",
+    "reference.law([1, 2], 9)": "text/latex",
     'evaluate("1/3").exact()': "text/latex",
     'spike("1/3", beta(1, 2))': "text/latex",
     'beta("1/2", 2)': "text/latex",

@@ -16,9 +16,9 @@ from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.graph import (
     variable,
 )
-from exactinduct.numeric.rational import Rational
+from exactinduct.numeric.rational import Rational, exact_cells
 from exactinduct.numeric.rounding import Rounded, Rounding
-from exactinduct.numeric.trace import EXTRA_BITS, Trace, exact_cells, traced
+from exactinduct.numeric.trace import EXTRA_BITS, Trace, traced
 from exactinduct.value import Value
 
 # The error stands where the expression is undefined, or where that or its rounding is undecided.

@@ -9,14 +9,10 @@ from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
-from exactinduct.numeric.arithmetic.precision import Precision
-from exactinduct.numeric.graph import Real
-from exactinduct.numeric.trace import Trace
 
 Shape = tuple[int, ...]
 Place = tuple[int, ...]
 _MOST_AXES = 32
-_LONGEST_LINE = 2048
 
 
 def is_array(argument: Any) -> bool:
@@ -105,27 +101,6 @@ def common_labels(grids: Sequence[Grid], shape: Shape) -> Any:
     if any(not index.equals(indexes[0]) for index in indexes):
         raise InputError("the Series have different indexes; align them first")
     return indexes[0] if indexes and len(indexes[0]) == shape[-1] else None
-
-
-def swept(
-    real: Real, grids: dict[str, Grid], bits: int | None, finish: Callable[[list[Any]], list[Any]]
-) -> list[Any]:
-    """A formula at each point, in row-major order. Lines run along the longest axis."""
-    shape = common_shape(list(grids.values()))
-    axis, layout = shape.index(max(shape)), Grid([], shape)
-    starts = list(product(*(range(1 if a == axis else n) for a, n in enumerate(shape))))
-    fixed = {x for x, grid in grids.items() if grid.varies_only_along(axis, shape)}
-    step, cells = layout.stride(axis, shape), [None] * prod(shape)
-    for first in range(0, shape[axis], _LONGEST_LINE):
-        span = range(first, min(first + _LONGEST_LINE, shape[axis]))
-        with Precision(bits or 64):
-            axes = {x: grids[x].along(starts[0], axis, span) for x in fixed}
-            trace = Trace(real, axes, len(span), bits)
-            for start in starts:
-                setting = {x: grids[x].along(start, axis, span) for x in grids.keys() - fixed}
-                offset = layout.offset(start) + first * step
-                cells[offset : offset + len(span) * step : step] = finish(trace.line(setting))
-    return cells
 
 
 def nested(items: list[Any], shape: Shape) -> list[Any]:

@@ -216,3 +216,8 @@ class Rational(numbers.Rational):
         return (
             round(Fraction(self)) if ndigits is None else Rational(round(Fraction(self), ndigits))
         )
+
+
+def exact_cells(line: list[Any]) -> list[Rational | None]:
+    """None for what is not rational."""
+    return [Rational.from_coprime(x.p, x.q) if type(x) is fmpq else None for x in line]

@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
+from exactinduct.language.latex import number_to_latex
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.graph import HALF
 
@@ -50,6 +51,9 @@ class Rounded(NamedTuple):
 
     def __repr__(self) -> str:
         return f"{self}  # route: {self.route}"
+
+    def _repr_latex_(self) -> str:
+        return f"${number_to_latex(str(self))}$"
 
     def trimmed(self) -> str:
         """Without the zeros that follow an exact value: 25.5, but 0.5000 if it was rounded."""

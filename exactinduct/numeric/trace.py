@@ -40,7 +40,6 @@ from exactinduct.numeric.graph import (
     variables,
 )
 from exactinduct.numeric.operation import Element, Operation
-from exactinduct.numeric.rational import Rational
 
 # The bits beyond a rounding's own that leave few cells of a line undecided.
 EXTRA_BITS = 24
@@ -64,10 +63,6 @@ def traced(build: Callable[[], Real], names: set[str]) -> Real | None:
         if variables(real) <= names:
             return real
     return None
-
-
-def exact_cells(line: list[Element]) -> list[Rational | None]:
-    return [Rational.from_coprime(x.p, x.q) if type(x) is fmpq else None for x in line]
 
 
 class Trace:
@@ -166,33 +161,38 @@ class Trace:
     def _sums(
         self, body: Real, index: str, lows: list[Any], highs: list[Any], values: Mapping[str, Any]
     ) -> list[Element]:
-        """Cells that differ only in the upper limit share one running total, as a cdf's do."""
+        """Cells that differ only in their limits share one running total, as a cdf's do."""
         outer = {str(name): values[str(name)] for name in variables(body) - {index}}
         lines = {name: line for name, line in outer.items() if type(line) is list}
-        groups: dict[tuple[Any, ...], list[tuple[int, int]]] = {}
+        groups: dict[tuple[Any, ...], dict[int, tuple[int, int]]] = {}
         for cell, (low, high, *point) in enumerate(zip(lows, highs, *lines.values(), strict=True)):
             if is_integer(low) and is_integer(high) and high >= low - 1:
-                groups.setdefault((int(low.p), *point), []).append((cell, int(high.p - low.p) + 1))
+                groups.setdefault(tuple(point), {})[cell] = int(low.p), int(high.p) + 1
         axes: dict[str, list[Any]] = {name: [] for name in (*lines, index)}
-        spans = []
-        for (low, *point), cells in groups.items():
-            length = max(count for _, count in cells)
-            if length <= _MOST_TERMS_EACH * len(cells):
-                spans.append((len(axes[index]), length, cells))
-                axes[index] += range(low, low + length)
-                for name, x in zip(lines, point, strict=True):
-                    axes[name] += [x] * length
+        kept = []
+        for key, spans in groups.items():
+            first, stop = min(span[0] for span in spans.values()), max(s[1] for s in spans.values())
+            if stop - first <= _MOST_TERMS_EACH * len(spans):
+                kept.append((len(axes[index]), first, stop, spans))
+                axes[index] += range(first, stop)
+                for name, x in zip(lines, key, strict=True):
+                    axes[name] += [x] * (stop - first)
         setting = {name: x for name, x in outer.items() if name not in lines}
         count = len(axes[index])
         terms = Trace(body, axes, count, self.bits).line(setting) if count else []
         sums: list[Element] = [_FAILED] * self.count
-        for start, length, cells in spans:
-            part = terms[start : start + length]
-            totals = list(
-                accumulate(part, self.arithmetic.add if self.bits else None, initial=ZERO)
-            )
-            for cell, count in cells:
-                sums[cell] = totals[count]
+        add = self.arithmetic.add if self.bits else None
+        for offset, first, stop, spans in kept:
+            part = terms[offset : offset + stop - first]
+            # Upper tails are added from the top, so that no digits cancel.
+            is_upper = all(end == stop for _, end in spans.values())
+            totals = list(accumulate(part[::-1] if is_upper else part, add, initial=ZERO))
+            for cell, (start, end) in spans.items():
+                sums[cell] = (
+                    totals[stop - start]
+                    if is_upper
+                    else totals[end - first] - totals[start - first]
+                )
         return sums
 
     def _each(self, operation: Operation, lines: list[list[Element]]) -> list[Element]:

@@ -86,6 +86,7 @@ def test_values_index_and_combine_exactly():
     assert isinstance(numpy.arange(12) * values, ei.Values)
     assert (values >= 0.3).tolist() == [False] * 2 + [True] * 8 + [False] * 2
     assert repr(values[8:11]) == "Values([9/10, 1, undefined])"
+    assert r"1 & \text{undefined} \end" in values[8:11]._repr_latex_()
     with pytest.raises(ei.DomainError, match="exceeds"):
         values[10]
 

@@ -19,6 +19,7 @@ EXPRESSIONS = [
     "probability({}, N - 1, N, n, n, N)",
     "bayes_factor({}, N, N, n, n, N)",
     "cdf({}, 3, 0, n, N)",
+    "probability({0}, N, 9, 1, n, 9) - Sum(n/(k - 6), (k, Min(N, 9), Min(N, 9) + 2))",
     "cdf({}, Min(N, 9), 1, n, 9) + Sum(Sum(n/(j - 3), (j, 0, k)), (k, n - 2, Min(N, 3)))",
     "law({}, n/2, N)*binomial(N - 4, n)/(n - 3) + rf(n - 2, 2)",
 ]
