@@ -162,7 +162,8 @@ class Algebra:
         steps = [Ratio(top + bottom * step, bottom) for step in range(abs(distance))]
         if term.head == "harmonic":
             # H(x + d) = H(x) + 1/(x + 1)**m + ... + 1/(x + d)**m
-            order = int(constant_of(term.arguments[1]) or 0)
+            order = constant_of(term.arguments[1])
+            assert isinstance(order, int)
             gains = (self.power(Ratio(x + bottom, bottom), -order) for x, _ in steps)
             return reduce(self.add, gains, self.value(leader))
         rising = reduce(self.multiply, steps, Ratio(self.one, self.one))

@@ -145,6 +145,8 @@ class Statement:
 
     def _with_sorts(self, node: Expression) -> Expression:
         """Each declared sort of a limit's index is written in, before any index is renamed."""
+        if node in (sorts.WHOLE_INFINITY, sorts.REAL_INFINITY):
+            raise InputError("a definition named whole or real cannot be applied to inf")
         node = tree.map_children(node, self._with_sorts)
         if isinstance(node, tree.Binder) and node.bounds == (tree.INFINITY,):
             self._indices.add(node.index)
@@ -157,6 +159,8 @@ class Statement:
         if self._nodes > limits.TERM_NODES or depth > 2 * limits.TERM_DEPTH:
             raise LimitError("the claim is too long or too deeply nested for the kernel")
         if isinstance(node, tree.Call) and (definition := self._defined.get(node.function)):
+            if node in sorts.INFINITIES:
+                return node
             values = dict(zip(definition.parameters, node.arguments, strict=True))
             return self._written_out(tree.substitute(definition.body, values), depth + 1)
         return tree.map_children(node, lambda child: self._written_out(child, depth + 1))

@@ -289,6 +289,9 @@ def rebuild(term: Term, parts: Iterable[Term]) -> Term:
             return multiply(*parts)
         case "^":
             return power(*parts)
+        case "harmonic":
+            # The order is a given number, which no equation may rewrite.
+            return Apply("harmonic", next(iter(parts)), term.arguments[1])
     return Apply(term.head, *parts)
 
 
