@@ -96,14 +96,9 @@ def term_ratio(series: Opened, body: Term) -> TermRatio | None:
     step = ratio_of(ahead, now, algebra)
     if not is_rational_in(step, series.name, algebra):
         return None
+    found = (_roots(side, series, algebra) for side in step)
     above, below = (
-        [
-            a
-            for roots, count in _roots(side, series, algebra)
-            for a in roots * count
-            if not roots[1:]
-        ]
-        for side in step
+        [a for own, count in side if not own[1:] for a in own * count] for side in found
     )
     for a in list(above):
         if b := next((b for b in below if _is_whole(a - b, scope)), None):
@@ -167,8 +162,11 @@ def _for_poles(series: Opened, body: Term, z: Term) -> Iterator[Base]:
             yield Base("digamma series", {"a": a + lower + shift}, -lower)
         elif z == ONE and power % 2 == 0 and (is_half or is_whole):
             values: dict[str, Term] = {"m": number(power // 2)}
-            for size in (1, 2) if is_half else () if power in halves else (1,):
-                yield Base("Euler's zeta values", values, offset, size)
+            # A run of two terms has both kinds of pole, so the halves bring both series.
+            if is_half:
+                yield Base("Euler's zeta values", values, offset, 2)
+            if is_half or power not in halves:
+                yield Base("Euler's zeta values", values, offset)
 
 
 def _even_and_odd(

@@ -1,7 +1,5 @@
 """Replace one limit, series or integral by something simpler, until none is left."""
 
-from collections.abc import Iterator
-
 from exactinduct.kernel.analysis.steps import LIMITS, Cut, Interchange
 from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
@@ -82,11 +80,7 @@ def _evaluate(search: Search, proof: Proof, binder: Binder) -> Proof | None:
         try:
             return _step(whole)
         except (UnprovedError, UnsettledError) as need:
-            term, signs = (
-                (need.term, need.signs)
-                if isinstance(need, UnprovedError)
-                else (need.form, NONNEGATIVE)
-            )
+            term, signs = _needed(need)
             if whole.name not in term.free:
                 if term.head and term.free <= proof.scope.sorts.keys():
                     settle_factors(term, proof.scope)
@@ -97,6 +91,10 @@ def _evaluate(search: Search, proof: Proof, binder: Binder) -> Proof | None:
                 return _cut_off(whole, (term, signs))
             whole = further_out(whole, term)
     return None
+
+
+def _needed(need: UnprovedError | UnsettledError) -> Condition:
+    return (need.term, need.signs) if isinstance(need, UnprovedError) else (need.form, NONNEGATIVE)
 
 
 def _cut_off(whole: Opened, need: Condition) -> Proof:
@@ -115,7 +113,9 @@ def _cut_off(whole: Opened, need: Condition) -> Proof:
 
 
 def _step(whole: Opened) -> Proof | None:
-    if after := _with_chosen_values(whole) or _without_inner_binders(whole):
+    if choices := [p for p in subterms(whole.inner.reduced(whole.body)) if p.head == "if"]:
+        raise UnsettledError(choices[-1].arguments[0])
+    if after := _without_inner_binders(whole):
         return after
     if whole.binder.head in LIMITS:
         return expand_limit(whole, whole.body)
@@ -132,14 +132,6 @@ def _step(whole: Opened) -> Proof | None:
         or _in_pieces(whole)
         or (by_partial_sums(whole) if is_series else None)
     )
-
-
-def _with_chosen_values(whole: Opened) -> Proof | None:
-    """Remove a choice whose test holds the index."""
-    choices = [part for part in subterms(whole.inner.reduced(whole.body)) if part.head == "if"]
-    if not choices:
-        return None
-    raise UnsettledError(choices[-1].arguments[0])
 
 
 def _in_pieces(whole: Opened) -> Proof | None:
@@ -202,13 +194,8 @@ def without_ranges(search: Search, term: Term, scope: Scope) -> Term:
     if not term.height:
         return term
     form, bulk = guess(search, term, scope)
-    for needed, signs in _linear_conditions(bulk, scope):
-        if not scope.holds(needed, signs):
-            raise UnprovedError(needed, signs)
+    for condition, signs in bulk.conditions:
+        is_ours = isinstance(condition, Linear) and condition.free <= scope.sorts.keys()
+        if is_ours and signs != NONZERO:
+            scope.require(condition, signs)
     return tidied(form, scope)
-
-
-def _linear_conditions(bulk: Scope, scope: Scope) -> Iterator[Condition]:
-    for term, signs in bulk.conditions:
-        if isinstance(term, Linear) and term.free <= scope.sorts.keys() and signs != NONZERO:
-            yield term, signs

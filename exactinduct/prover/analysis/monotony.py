@@ -80,20 +80,24 @@ def is_beyond_induction(term: Term, scope: Scope) -> bool:
     return False
 
 
-def by_steps(search: Search, proof: Proof) -> Proof | None:
-    """A quantity with gamma functions or harmonic numbers falls to its limit, or only rises."""
+def by_steps(tight: bool, search: Search, proof: Proof) -> Proof | None:
+    """A quantity with gamma functions or harmonic numbers falls to its limit, or only rises.
+
+    With `tight`, the limit must be 0, so that no plain induction could prove the goal.
+    """
     scope = proof.scope
-    for name in sorted(proof.term.free, key=lambda name: scope.sorts[name] == REAL):
-        if _is_unbounded(name, scope):
-            for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
-                if after := _falling(search, proof, name, quantity) or _rising(
-                    search, proof, name, quantity
-                ):
-                    return after
+    names = (name for name in sorted(proof.term.free) if _is_unbounded(name, scope))
+    for name in sorted(names, key=lambda name: scope.sorts[name] == REAL):
+        for quantity in _quantities(proof, name, lambda atom: atom.head in _SPECIAL):
+            after = _falling(search, proof, name, quantity, tight)
+            if after := after or _rising(search, proof, name, quantity):
+                return after
     return None
 
 
-def _falling(search: Search, proof: Proof, name: str, quantity: Quantity) -> Proof | None:
+def _falling(
+    search: Search, proof: Proof, name: str, quantity: Quantity, tight: bool
+) -> Proof | None:
     scope, signs, index = proof.scope, NEGATIVE | (proof.goal.signs & NULL), proof.scope.fresh("j")
     step = Goal(scope, substitute(quantity.term, {name: variable(name) + 1}) - quantity.term, signs)
     if scope.holds(step.term, NONNEGATIVE) or not (wall := _start_of(step, name)):
@@ -105,7 +109,7 @@ def _falling(search: Search, proof: Proof, name: str, quantity: Quantity) -> Pro
     change, order = found
     values = [Fact(x, NULL, value_of(search, x, scope)) for x in infinite_in(change)]
     limit = tidied(value_of(search, change, scope) + quantity.term, scope)
-    if false_point(Goal(scope, limit, NONNEGATIVE), (0, 2)):
+    if (tight and limit != ZERO) or false_point(Goal(scope, limit, NONNEGATIVE), (0, 2)):
         return None
     if is_open(wall, scope):
         return proof.cases(wall)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
-from math import ceil
+from functools import partial
+from itertools import combinations, product
+from math import lcm
 
 from exactinduct.kernel.analysis.steps import Classical
 from exactinduct.kernel.analysis.theorems import classical
@@ -29,48 +30,41 @@ from exactinduct.prover.core.proof import Proof, Search, using
 from exactinduct.prover.core.shapes import is_rational
 
 _MULTIPLES = (2, 3, 4)
+_LONGEST_PERIOD = 12
 
 
 def use_digamma_values(_search: Search, proof: Proof) -> Proof | None:
     """Subtract the multiples of the formulas that leave no harmonic number."""
     scope = proof.scope
-    arguments = _arguments(proof.term, scope, ("harmonic",))
-    steps = list(dict.fromkeys(_digamma_formulas(arguments, scope)))
-    if not steps:
+    if not (steps := list(_digamma_formulas(_arguments(proof.term, scope, ("harmonic",)), scope))):
         return None
-    gaps = [_gap(Classical(theorem, dict(values))) for theorem, values in steps]
-    atoms = [
-        p for x in (proof.term, *gaps) for p in subterms(scope.reduced(x)) if p.head == "harmonic"
-    ]
-    multipliers = weights(proof.term, gaps, atoms, scope)
+    gaps = [left - right for left, right in map(_sides, steps)]
+    parts = subterms(scope.reduced(Apply("+", proof.term, *gaps)))
+    multipliers = weights(proof.term, gaps, [p for p in parts if p.head == "harmonic"], scope)
     if multipliers is None or all(c == ZERO for c in multipliers):
         return None
-    for (theorem, values), c in zip(steps, multipliers, strict=True):
-        if c != ZERO:
-            proof = proof.then(Classical(theorem, dict(values), **using(c)))
+    for step, c in zip(steps, multipliers, strict=True):
+        proof = proof if c == ZERO else _subtract(step, c, proof)
     return proof.have(Fact(proof.term, NULL, tidied(proof.term, proof.scope)))
 
 
 def use_gamma_multiplication(_search: Search, proof: Proof) -> Proof | None:
-    """Remove one of a run of gamma functions whose arguments are 1/m apart."""
+    """Remove one of a run of gamma functions whose arguments are 1/m apart.
+
+    Where they move in whole steps, an induction does as well, and needs no classical theorem.
+    """
     scope = proof.scope
     arguments = _arguments(proof.term, scope, ("gamma", "rgamma"))
-    for x, m in ((x, m) for m in _MULTIPLES for x in arguments if scope.holds(x, POSITIVE)):
+    for m, x in product(_MULTIPLES, arguments):
+        is_whole = scope.is_whole(x - x.constant if x.free else x * 2)
         others = (x + Fraction(j, m) for j in range(1, m))
-        if not (x * 2).free and scope.is_whole(x * 2):
-            continue
-        if all(any(_are_near(other, y) for y in (*arguments, ONE)) for other in others):
+        is_run = all(any(_are_near(other, y) for y in (*arguments, ONE)) for other in others)
+        if is_run and not is_whole and scope.holds(x, POSITIVE):
             step = Classical("multiplication of gamma", {"a": x, "m": number(m)})
-            left, _, right = _fact(step)
-            atom = Apply("gamma", x)
-            value = as_product(atom * right / left, scope)
-            plain = _in_terms_of(atom, proof.term, scope)
-            proof = proof.have(Fact(proof.term, NULL, plain))
-            use = using(as_product(atom / left, scope))
-            return proof.have(
-                Fact(atom, NULL, value),
-                start=lambda premise: premise.then(Classical(step.theorem, step.values, **use)),  # noqa: B023
-            )
+            atom, (left, right) = Apply("gamma", x), _sides(step)
+            proof = proof.have(Fact(proof.term, NULL, _in_terms_of(atom, proof.term, scope)))
+            start = partial(_subtract, step, as_product(atom / left, scope))
+            return proof.have(Fact(atom, NULL, as_product(atom * right / left, scope)), start=start)
     return None
 
 
@@ -106,32 +100,31 @@ def _arguments(term: Term, scope: Scope, heads: tuple[str, ...]) -> list[Linear]
     return [x for atom in plain if isinstance(x := atom.arguments[0], Linear)]
 
 
-def _digamma_formulas(
-    arguments: list[Linear], scope: Scope
-) -> Iterator[tuple[str, tuple[tuple[str, Term], ...]]]:
-    for x in arguments:
-        below = x.constant.denominator
-        if x.free:
-            starts = [(x + 1, m) for m in _MULTIPLES if any(_are_near(x * m, y) for y in arguments)]
-        else:
-            yield from ((f"reflection at 1/{m}", ()) for m in (3, 4) if below % m == 0)
-            fractions = (number(Fraction(j, below)) for j in range(1, ceil(below / 2) + 1))
-            starts = [(a, m) for a in fractions for m in (2, 3) if below % m == 0 and below <= 12]
-        for a, m in starts:
-            if scope.holds(a, POSITIVE):
-                yield "multiplication of digamma", (("a", a), ("m", number(m)))
+def _digamma_formulas(arguments: list[Linear], scope: Scope) -> Iterator[Classical]:
+    """Those that tie the arguments of some harmonic numbers together, or to whole numbers."""
+    period = lcm(*(x.constant.denominator for x in arguments if not x.free))
+    starts = [
+        (x + 1, m)
+        for x, m in product(arguments, _MULTIPLES)
+        if x.free and any(_are_near(x * m, y) for y in arguments)
+    ]
+    if period <= _LONGEST_PERIOD:
+        yield from (Classical(f"reflection at 1/{m}") for m in (3, 4) if period % m == 0)
+        for m in (m for m in _MULTIPLES if period % m == 0):
+            starts += [(number(Fraction(j + 1, period)), m) for j in range(period // m)]
+    for a, m in starts:
+        if scope.holds(a, POSITIVE):
+            yield Classical("multiplication of digamma", {"a": a, "m": number(m)})
 
 
 def _are_near(x: Term, y: Term) -> bool:
-    gap = x - y
-    return isinstance(gap, Linear) and not gap.free and gap.constant.denominator == 1
+    return isinstance(constant_of(x - y), int)
 
 
-def _fact(step: Classical) -> Fact:
-    left, signs, right = classical(step.theorem).fact
-    return Fact(substitute(left, step.values), signs, substitute(right, step.values))
+def _sides(step: Classical) -> tuple[Term, Term]:
+    left, _, right = classical(step.theorem).fact
+    return substitute(left, step.values), substitute(right, step.values)
 
 
-def _gap(step: Classical) -> Term:
-    left, _, right = _fact(step)
-    return left - right
+def _subtract(step: Classical, multiplier: Term, proof: Proof) -> Proof:
+    return proof.then(Classical(step.theorem, step.values, **using(multiplier)))

@@ -1,6 +1,7 @@
 """Which of the analytic tactics suit a goal, in the order to try them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
 from exactinduct.language.text import to_text
@@ -50,6 +51,14 @@ def early_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     elif proof.term.height:
         yield complete
     elif proof.goal.signs in (POSITIVE, NONNEGATIVE):
-        yield by_steps
+        yield partial(by_steps, False)
         if is_beyond_induction(proof.term, proof.scope):
             yield by_derivative
+
+
+def late_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
+    """For an inequality that holds none, once induction has failed."""
+    if proof.term.height:
+        yield complete
+    elif proof.goal.signs in (POSITIVE, NONNEGATIVE):
+        yield partial(by_steps, False)
