@@ -145,6 +145,7 @@ def tactics(search: Search, proof: Proof) -> Iterator[Tactic]:
         yield from analysis.early_tactics(search, proof)
         yield from () if count else (square_roots, by_polynomial)
         yield from (by_interval, descend, strengthen)
+        yield from analysis.late_tactics(search, proof)
     elif not count:
         yield from analysis.early_tactics(search, proof)
         yield from (settle, clear_denominator, generalise, induct)

@@ -10,8 +10,8 @@ from exactinduct import prove
 from exactinduct.kernel import certificate
 from exactinduct.kernel.statement import Statement
 
-# Double sums whose inner sums have no closed form.
-OUT_OF_REACH = {"andrews-paule-double", "calkin-double"}
+# Double sums whose inner sums have no closed form, and a bound on a total variation distance.
+OUT_OF_REACH = {"andrews-paule-double", "calkin-double", "lci-51", "c06"}
 PATIENCE = 120
 CASES = [*load("claims"), *(case | {"truth": True} for case in load("more-claims"))]
 
@@ -39,6 +39,24 @@ def test_claim(case):
     if result:
         assert certificate.load(result.certificate_text())["claim"] == case["claim"]
         assert "Proof" in result.explain()
+
+
+WIDER = [c for c in load("wider-claims") if c["family"] in ("finite", "piecewise", "product")]
+
+
+@pytest.mark.parametrize("case", WIDER, ids=lambda case: case["id"])
+def test_wider_finite_claim(case):
+    is_hard = case["id"] in OUT_OF_REACH
+    result = prove(
+        case["claim"],
+        case["where"],
+        case["real"],
+        integer=whole_names(case),
+        timeout=2 if is_hard else PATIENCE,
+    )
+    expected = {"proved"} if case["truth"] else {"refuted", "undefined"}
+    assert result.verdict in ({"undecided"} if is_hard else expected), result.reason
+    assert_right(result, count=4)
 
 
 @pytest.mark.parametrize(
