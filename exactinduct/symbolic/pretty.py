@@ -245,7 +245,11 @@ def _call(function: str, *arguments: Real) -> Expression:
 
 
 def _burden(factors: Factors) -> tuple[int, int]:
-    """The number of things to read, a function counting double, and the functions' length."""
+    """The number of things to read, and then the functions' length.
+
+    A function counts double, and a rising factorial, the least familiar, treble.
+    """
     listed = [*factors.above, *factors.below]
     calls = [factor for factor in listed if isinstance(factor, tree.Call)]
-    return len(listed) + len(calls), sum(len(to_text(call)) for call in calls)
+    rising = sum(call.function == "rf" for call in calls)
+    return len(listed) + len(calls) + rising, sum(len(to_text(call)) for call in calls)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from math import factorial
 from typing import NamedTuple
 
 from flint import fmpq
@@ -17,6 +18,7 @@ from exactinduct.symbolic.spell import product, spell
 _PI = tree.Constant("pi")
 ROOT_OF_PI = tree.Call("sqrt", (_PI,))
 _MOST_REPEATS = 60
+_LARGEST_MULTIPLIED_OUT = 12
 
 
 class Factors(NamedTuple):
@@ -65,6 +67,8 @@ def factors_of(node: Expression) -> Factors:
         case tree.Call("rgamma", arguments) if not tree.free_variables(node):
             if isinstance(x := linear_form(arguments[0]), fmpq) and (x > 0 or x.q != 1):
                 return factors_of(tree.Call("gamma", arguments)).inverse()
+        case tree.Call("gamma", [tree.Number(n)]) if n.q == 1 and 0 < n <= _LARGEST_MULTIPLIED_OUT:
+            return Factors(fmpq(factorial(int(n) - 1)))
         case tree.Call("gamma", [x]) if linear_form(x) == HALF:
             return Factors(ONE, (ROOT_OF_PI,))
     if isinstance(node, tree.Power) and isinstance(count := linear_form(node.exponent), Linear):
