@@ -53,6 +53,8 @@ from exactinduct.numeric.sums import PRODUCT, SERIES
 
 _LONGEST_UNROLLED = 8
 _OVER_REALS = ("Integral", "Limit")
+# Min(n, N) is n at N = inf.
+_NEUTRAL = {"Min": inf, "Max": -inf}
 _FOLDS = {"Sum": SERIES, "Product": PRODUCT}
 _SCANS = {
     "Least": scans.first_true,
@@ -121,7 +123,10 @@ class Translator:
         function = functions.FUNCTIONS.get(node.function)
         if function is None:
             return self.word(node)
-        arguments = [self.number(argument) for argument in node.arguments]
+        nodes = node.arguments
+        if function in _NEUTRAL:
+            nodes = tuple(x for x in nodes if self._infinity(x) != _NEUTRAL[function]) or nodes
+        arguments = [self.number(argument) for argument in nodes]
         if isinstance(function, Step):
             return narrow(function(*arguments))
         return function(*(arguments if function in ("log", "exp") else map(narrow, arguments)))
@@ -142,10 +147,14 @@ class Translator:
 
     def extended(self, node: Expression) -> Real | float:
         """A number, or plus or minus `math.inf`."""
+        return self._infinity(node) or self.number(node)
+
+    def _infinity(self, node: Expression) -> float:
+        """0 unless the node stands for an infinity."""
         if isinstance(node, tree.Negative):
-            return -self.extended(node.operand)
+            return -self._infinity(node.operand)
         is_bound = isinstance(node, tree.Variable) and type(self.bindings.get(node.name)) is float
-        return inf if is_bound or node in sorts.INFINITIES else self.number(node)
+        return inf if is_bound or node in sorts.INFINITIES else 0
 
     def _condition(self, node: Expression) -> Real:
         raise InputError(f"the condition {brief(to_text(node))} stands where a number is needed")

@@ -68,6 +68,7 @@ def by_zeta(n, m=1):
         ("Abs(sqrt(2) - 2) + sqrt(2)", 2),
         ("Max(log(4), 2*log(2))/log(2)", 2),
         ("beta(1/2, -1/2)", 0),
+        ("Min(3, oo) + Max(-oo, 1, 2)", 5),
         ("Piecewise((1/0, 2 < 1), (5, True))", 5),
         ("Piecewise((1, (1 > 2) & (1/0 > 1)), (2, (1 < 2) | (1/0 > 1)))", 2),
         ("Piecewise((1, log(4) == 2*log(2)), (0, True))", 1),
