@@ -1,4 +1,7 @@
-"""Strata, imperfect tests and long lists of weights, beside their peers."""
+"""Strata, imperfect tests and long lists of weights, beside their peers.
+
+No timed call reuses the work of an earlier one.
+"""
 
 import random
 from collections.abc import Iterator
@@ -11,6 +14,8 @@ from harness import Row, best_time
 from scipy import signal, stats
 
 import exactinduct as ei
+from exactinduct.models.binary.screening import _near_peak
+from exactinduct.models.distributions.total import _masses_of
 
 # Each stratum's r and n, and its share of the whole in tenths.
 STRATA = ((2, 75, 5), (1, 50, 3), (0, 25, 2))
@@ -23,6 +28,7 @@ def rows() -> Iterator[Row]:
 
 
 def _total(prior: ei.Prior, size: int) -> ei.Distribution:
+    _masses_of.cache_clear()
     return ei.total(*(ei.after(prior, r, n, size * tenths // 10) for r, n, tenths in STRATA))
 
 
@@ -74,7 +80,7 @@ def _strata() -> Iterator[Row]:
 def _imperfect() -> Iterator[Row]:
     def answers(query: str, N: int) -> float:
         text = query.format(f"after(reference, 30, 400, {N}, 0.9, 0.98)", N // 12)
-        return best_time(lambda: ei.evaluate(text).decimal(20))
+        return best_time(lambda: (_near_peak.cache_clear(), ei.evaluate(text).decimal(20)))
 
     for query in ("mean({})", "cdf({}, {})", "quantile({}, 0.95)"):
         work = f"{query.partition('(')[0]} with an imperfect test, n = 400, N = 10³⁰"

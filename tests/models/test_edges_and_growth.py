@@ -88,6 +88,7 @@ def test_scipys_names_and_the_support():
         posterior.quantile("0.3"),
         posterior.variance(),
     )
+    assert posterior.std() ** 2 == posterior.var()
     assert posterior.isf("0.3") == posterior.quantile("0.7")
     assert [posterior.pmf(x) for x in (-1, 1, "2.5", 11, "sqrt(10)")] == [0] * 5
     assert outcome("posterior(uniform, 11, 2, 3, 10)") is None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from itertools import accumulate, islice, repeat
 from operator import mul, truediv
 from typing import Any
@@ -168,12 +169,24 @@ def _progression(arithmetic: Any, first: Real, ratio: TermRatio, ks: range) -> I
     if not ks:
         return []
     start = arithmetic.multiply(arithmetic.value(first), arithmetic.quotient(1, 1))
-    tops, bottoms = ratio.along(ks[:-1])
     if isinstance(arithmetic, Balls):
-        steps = map(truediv, map(arb, tops), bottoms)
+        steps = map(truediv, *(_ball_values(*side, ks[:-1]) for side in (ratio.top, ratio.bottom)))
     else:
+        tops, bottoms = ratio.along(ks[:-1])
         steps = map(fmpq if isinstance(arithmetic, Exact) else arithmetic.quotient, tops, bottoms)
     return accumulate(steps, _times(arithmetic), initial=start)
+
+
+def _ball_values(scale: int, factors: list[tuple[int, int]], ks: range) -> Iterable[arb]:
+    """A product of linear factors. Each is stepped as a ball, so no long integer is converted."""
+    lines = [
+        accumulate(repeat(arb(slope), len(ks) - 1), initial=arb(slope * ks.start + offset))
+        for slope, offset in factors
+        if ks
+    ]
+    if scale != 1 or not lines:
+        lines.append(repeat(arb(scale), len(ks)))  # type: ignore[arg-type]
+    return reduce(partial(map, mul), lines)
 
 
 def _powers(arithmetic: Any, base: Real, count: int) -> Iterable[Element]:
