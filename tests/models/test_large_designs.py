@@ -121,6 +121,7 @@ def test_unbounded_weights():
         ("mean(distribution(x*y, (x, 1, 2)))", ei.InputError, "free variables"),
         ("mean(total(after(uniform, 1, 2, inf)))", ei.InputError, "needs counts"),
         ("law(total(after(uniform, 1, 2, 3)))", ei.InputError, "needs a posterior"),
+        ("mean(distribution(exp(-k**2), (k, -oo, oo)))", ei.InputError, "finite lower end"),
         ("mean(uniform)", ei.InputError, "needs a distribution"),
         ("1 + after(uniform, 1, 2, 3)", ei.InputError, "ask for its mean"),
         ("mean(after(uniform, 1, 2, 3, 90, 1))", ei.DomainError, "sensitivity = 90"),

@@ -11,7 +11,7 @@ from typing import Any
 from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, ExactInductError, LimitError, brief, located
+from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError, brief, located
 from exactinduct.inputs import is_infinite
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
@@ -92,7 +92,9 @@ class Weight:
         self, translator: type[Translator], node: tree.Binder, bindings: Mapping[str, Any]
     ) -> None:
         self.translator, self.node, self.bindings = translator, node, bindings
-        lo, hi = (translator(bindings).meaning(end) for end in node.bounds)
+        lo, hi = (translator(bindings).extended(end) for end in node.bounds)
+        if isinstance(lo, float):
+            raise InputError("a distribution needs a finite lower end")
         self.first = _whole(lo)
         self.last = inf if is_infinite(hi) else _whole(hi)
         if self.first > self.last:
