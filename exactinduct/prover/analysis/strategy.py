@@ -48,10 +48,8 @@ def early_tactics(_search: Search, proof: Proof) -> Iterator[Tactic]:
     """For a goal that holds none, before any induction."""
     if proof.goal.signs == NULL:
         yield from (match_arguments, use_digamma_values, use_gamma_multiplication)
-    elif proof.term.height:
-        yield complete
-    elif proof.goal.signs in (POSITIVE, NONNEGATIVE):
-        yield partial(by_steps, False)
+    elif proof.goal.signs in (POSITIVE, NONNEGATIVE) and not proof.term.height:
+        yield partial(by_steps, True)
         if is_beyond_induction(proof.term, proof.scope):
             yield by_derivative
 
