@@ -6,6 +6,8 @@ from functools import partial
 from exactinduct.kernel.signs import NONNEGATIVE, NULL, POSITIVE
 from exactinduct.language.text import to_text
 from exactinduct.prover.analysis.binders import infinite_in, unknown_in
+from exactinduct.prover.analysis.by_derivative import by_derivative
+from exactinduct.prover.analysis.by_steps import by_steps
 from exactinduct.prover.analysis.comparison import (
     cancel,
     compare,
@@ -15,7 +17,7 @@ from exactinduct.prover.analysis.comparison import (
     merge,
 )
 from exactinduct.prover.analysis.evaluation import evaluate
-from exactinduct.prover.analysis.monotony import by_derivative, by_steps, is_beyond_induction
+from exactinduct.prover.analysis.quantities import is_beyond_induction
 from exactinduct.prover.analysis.special_values import (
     match_arguments,
     use_digamma_values,
