@@ -128,7 +128,11 @@ def _over(kind: str, body: Term, index: str, lower: Expression, upper: Expressio
             return _over(kind, mirrored, index, tree.Negative(upper), tree.INFINITY)
         starts = (tree.Number(fmpq(start)) for start in (0, int(kind == "Sum")))
         halves = zip((body, mirrored), starts, strict=True)
-        return terms.add(*(_over(kind, part, index, start, upper) for part, start in halves))
+        parts = [_over(kind, part, index, start, upper) for part, start in halves]
+        if kind == "Integral":
+            # Neither half asks for a value at 0.
+            parts.append(terms.substitute(body, {index: ZERO}) * 0)
+        return terms.add(*parts)
     start = to_term(lower)
     if upper != tree.INFINITY:
         return terms.bind(kind, body, index, (start, to_term(upper)))
