@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from exactinduct.language.tex.macros import Macros
 
 _OTHER_SPELLINGS = GREEK | {"lamda": "lambda"}
+_GIVE_APART = "this is a condition; give it apart from the formula"
 _PLAIN_HEAD = re.compile(rf"\s*({NAME})\s*\(([^\\$]*)\)\s*")
 
 
@@ -71,6 +72,7 @@ class Notation:
         self._defined: dict[str, Definition] = {}
         self._typed: set[str] = set()
         self._typeset: set[str] = set()
+        self._sorts: list[tuple[str, str]] = []
 
     @cached_property
     def macros(self) -> "Macros":
@@ -96,11 +98,10 @@ class Notation:
         read = self._read(text)
         if not isinstance(read, list):
             return to_text(read)
-        if not all(link.operator != "==" for link in read[0].links):
-            for part in read:
-                if part.role == "condition":
-                    problem = "this is a condition; give it apart from the formula"
-                    raise error_at(text, part.token.position, problem)
+        is_equation = any(link.operator == "==" for link in read[0].links)
+        for part in read:
+            if part.sorts or (is_equation and part.role == "condition"):
+                raise error_at(text, part.token.position, _GIVE_APART)
         return _joined(read)
 
     def conditions(self, text: str) -> str:
@@ -108,7 +109,7 @@ class Notation:
         if not is_latex(text):
             return self.plain(text)
         read = self._read(text)
-        return _joined(read) if isinstance(read, list) else to_text(read)
+        return self._assumed(read) if isinstance(read, list) else to_text(read)
 
     def claim(self, text: str) -> tuple[str, str]:
         r"""The claim, and the conditions that a display sets beside it, as in \quad n \ge 1."""
@@ -118,12 +119,29 @@ class Notation:
         if not isinstance(read, list):
             return to_text(read), ""
         for part in read:
+            if part.role != "condition" and (part.sorts or not part.links):
+                raise error_at(text, part.token.position, _GIVE_APART)
             sides = (side for link in part.links for side in (link.left, link.right))
             if not part.role and not any(map(_holds_function, sides)):
                 problem = r"this may be claimed or assumed; start a new row, or write \text{for }"
                 raise error_at(text, part.token.position, problem)
         claims = [part for part in read if part.role != "condition"]
-        return _joined(claims), _joined([part for part in read if part.role == "condition"])
+        return _joined(claims), self._assumed([part for part in read if part.role == "condition"])
+
+    def take_declared(self, sort: str) -> list[str]:
+        r"""The variables that conditions have made "integer" or "real" since it was last asked.
+
+        >>> notation = Notation()
+        >>> notation.conditions(r"m \in \mathbb{N}"), notation.take_declared("integer")
+        ('0 <= m', ['m'])
+        """
+        names = [name for name, given in self._sorts if given == sort]
+        self._sorts = [pair for pair in self._sorts if pair[1] != sort]
+        return names
+
+    def _assumed(self, parts: list["Part"]) -> str:
+        self._sorts += [pair for part in parts for pair in part.sorts]
+        return _joined(parts)
 
     def define(self, head: str, body: str | None = None) -> tuple[str, str]:
         r"""Take a definition, whole or as its two sides, and give those in plain text.
@@ -147,14 +165,11 @@ class Notation:
         return self._define_in_latex(head, body)
 
     def _define_in_latex(self, text: str, body: str | None) -> tuple[str, str]:
-        from exactinduct.language.tex.display import read_display, read_head, split_definition
+        from exactinduct.language.tex.display import read_definition, read_head
 
         with self._tokens(text) as tokens:
             if body is None:
-                tokens, rest = split_definition(tokens)
-                value = read_display(rest, self._defined)
-                if isinstance(value, list):
-                    raise InputError("a definition has a single =")
+                tokens, value = read_definition(tokens, self._defined)
             else:
                 value = parse(self.plain(body), self.functions)
             head = read_head(tokens)
@@ -209,7 +224,7 @@ class Notation:
 
 
 def _joined(parts: list["Part"]) -> str:
-    return ", ".join(relations_to_text(part.links) for part in parts)
+    return ", ".join(relations_to_text(part.links) for part in parts if part.links)
 
 
 def _holds_function(side: Expression) -> bool:

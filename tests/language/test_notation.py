@@ -21,6 +21,11 @@ def rows(table):
 
 READ = r"""
 \frac{n}{n}  ->  n/n
+\sum_{1 \le i < j \le n} ij  ->  Sum(Sum(i*j, (j, i + 1, n)), (i, 1, n))
+\sum_{i,j=1}^n ij + \prod_{k=1}^{k=n} (k+1)  ->  Sum(Sum(i*j, (j, 1, n)), (i, 1, n)) + Product(k + 1, (k, 1, n))
+log(x) + n\,exp(-x) \cdot max\{x, 1\}  ->  log(x) + n*exp(-x)*Max(x, 1)
+\lim_{n \uparrow \infty} \frac1n  ->  Limit(1/n, n, inf)
+a &= b && \text{(binomial theorem)} \\ \intertext{and so} &= c  ->  a == b == c
 \frac12 + \tfrac1n - \dfrac{a}b  ->  1/2 + 1/n - a/b
 {a+1 \over b} {N \choose n}  ->  (a + 1)/b*binomial(N, n)
 2ab^2c  ->  2*a*b**2*c
@@ -95,6 +100,13 @@ x^2^3  ->  second
 2 3  ->  missing
 2\,100^n  ->  missing
 x2  ->  missing
+0\cdot95  ->  decimal point
+1{\cdot}96 z  ->  decimal point
+x^2 \ge x \quad (x \in \mathbb{Z})  ->  condition
+x \in \mathbb{R}_+  ->  not clear
+k \in \{0, 2, \dots, n\}  ->  not clear
+a &= b \\ \intertext{and if $b = 0$} &= 0  ->  may hold a condition
+a = b && \text{(the rule for odd b)}  ->  words
 1,000  ->  comma
 0{,}95  ->  comma
 1e-5 \cdot n  ->  power of ten
@@ -198,6 +210,31 @@ def test_the_caret_is_at_the_doubtful_place():
 )
 def test_a_side_condition_is_not_claimed(beside, where):
     assert Notation().claim("u = v " + beside) == ("u == v", where)
+
+
+@pytest.mark.parametrize(
+    ("beside", "where", "integer", "real"),
+    [
+        (r", \quad m \in \mathbb{N}", "0 <= m", ["m"], []),
+        (r"\quad (a, b \in \mathbb Z_{>0})", "0 < a, 0 < b", ["a", "b"], []),
+        (r"\quad \forall n \in \mathbb{R}", "", [], ["n"]),
+        (r"\text{ for } p \in (0, 1], x \in \left[1, \infty\right)", "0 < p <= 1, 1 <= x", [], []),
+        (r", \quad j \in \{1, 2, \ldots, n-1\}", "1 <= j <= n - 1", ["j"], []),
+        (r", \quad y = 0, 1, 2, \dots, \quad n > 1", "0 <= y, n > 1", ["y"], []),
+    ],
+)
+def test_a_set_gives_bounds_and_a_sort(beside, where, integer, real):
+    notation = Notation()
+    assert notation.claim("u = v " + beside) == ("u == v", where)
+    assert [*map(notation.take_declared, ["integer", "real", "integer"])] == [integer, real, []]
+
+
+def test_a_definition_keeps_its_conditions():
+    notation = Notation()
+    assert notation.define(r"f(k) = 1/k, \quad k \ge 1")[1] == "Piecewise((1/k, k >= 1))"
+    assert "floor(k) == k" in notation.define(r"g(k) = k, \quad k = 0, 1, \dots, n")[1]
+    with pytest.raises(InputError, match="one definition"):
+        notation.define(r"h(p) = p q, \quad q = 1 - p")
 
 
 def test_an_equation_beside_a_claim_is_refused_unless_it_is_plainly_one():

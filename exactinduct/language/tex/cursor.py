@@ -4,7 +4,7 @@ import re
 
 from exactinduct.language import vocabulary
 from exactinduct.language.latex import GREEK
-from exactinduct.language.tex.groups import WORDS, Tokens, contents, spelling
+from exactinduct.language.tex.groups import RAISED_POINT, WORDS, Tokens, contents, spelling
 from exactinduct.language.tex.macros import RefusalError, Token
 
 _LETTERS = {"\\" + name: name for name in GREEK.values()} | {r"\ell": "ell"}
@@ -73,6 +73,8 @@ class Cursor:
                 if self.peek(self._run()).text == "^":
                     break
                 text += self._digits()
+        if text == "0" and self.peek().text == r"\cdot" and self._run(1) > 1:
+            raise RefusalError(self.peek(), RAISED_POINT)
         following = "".join(token.gap + token.text for token in map(self.peek, range(3)))
         if re.match(r"[eE][-+]?[0-9]", following):
             raise RefusalError(first, r"write a power of ten as in 1 \times 10^{-5}")
@@ -112,6 +114,14 @@ class Cursor:
             return ""
         self.at += 1
         return name
+
+    def function(self) -> str:
+        r"""The command, such as \log, that starts here. Before a bracket, \ may be left out."""
+        run = self._letters()
+        if run in ("log", "exp", "min", "max") and self.peek(3).text in ("(", r"\{"):
+            self.at += 2
+            return "\\" + run
+        return self.peek().text
 
     def _letters(self) -> str:
         """The Latin letters that stand together here."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from exactinduct.language import tree
@@ -12,6 +13,7 @@ from exactinduct.language.tex.formula import Reader
 from exactinduct.language.tex.groups import RELATIONS, Tokens, spelling, split
 from exactinduct.language.tex.macros import RefusalError, Token
 from exactinduct.language.tex.names import POCHHAMMER, SEPARATORS
+from exactinduct.language.tex.sets import DOTS, Range, read_list, read_set
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression, Relation
 
@@ -21,18 +23,26 @@ _OPERATORS = (*_JOINING, "-", "/")
 _SPACED = {"&", *_OPERATORS}
 _IF = re.compile(r"[,;]? ?(if|for( all| any| every| each)?|when(ever)?|provided( that)?),?")
 _AND = re.compile(r"[,;]|[,;]? ?and")
-_REMARK = re.compile(r"\(?(by|using|from|since|because)\b")
+_REMARK = re.compile(
+    r"\(?(by|using|from|since|because)\b"
+    r"|(?!.*\b(?:if|for|when|where|unless)\b).*\b"
+    r"(theorem|lemma|identity|inequality|rule|formula|definition|hypothesis|symmetry)\b"
+)
 # The gap before a piece that more than a comma sets apart.
 _APART = r"\quad"
 _START = Token("", 0)
 
 
 class Part(NamedTuple):
-    """An expression, or a chain. `role` is "claim", "condition" or, if it may be either, ""."""
+    """A chain. `role` is "claim", "condition" or, if it may be either, "".
+
+    `sorts` has each variable that it says is "integer" or "real".
+    """
 
     links: list[Relation]
     role: str
     token: Token
+    sorts: tuple[tuple[str, str], ...] = ()
 
 
 class Head(NamedTuple):
@@ -45,30 +55,52 @@ class Head(NamedTuple):
 
 
 def read_display(tokens: Tokens, definitions: Mapping[str, Definition]) -> Expression | list[Part]:
-    reader, pieces = Reader(definitions), list(_pieces(tokens))
-    if not pieces:
+    return _read(list(_pieces(tokens)), definitions)
+
+
+def _read(
+    pieces: list[tuple[Tokens, str]], definitions: Mapping[str, Definition]
+) -> Expression | list[Part]:
+    if not pieces or not pieces[0][0]:
         raise RefusalError(_START, "the formula is empty")
+    reader = Reader(definitions)
     result: Expression | list[Part]
-    if len(pieces) == 1 and not split(pieces[0][0], *RELATIONS)[1:]:
+    if len(pieces) == 1 and not _is_statement(pieces[0][0]):
         result = reader.whole(pieces[0][0], _START._replace(text="{"))
         sides = [result]
     else:
         result = list(_parts(reader, pieces))
         sides = [link for part in result for link in part.links]
     reader.settle()
-    _check_constants(sides, tokens)
+    _check_constants(sides, tuple(token for piece, _ in pieces for token in piece))
     return result
 
 
-def split_definition(tokens: Tokens) -> tuple[Tokens, Tokens]:
-    """Its head and its body. Conditions after it are left out: it holds wherever its body does."""
+def read_definition(
+    tokens: Tokens, definitions: Mapping[str, Definition]
+) -> tuple[Tokens, Expression]:
+    """Its head, and its body, which is undefined where a condition beside it fails."""
     same = tuple(token._replace(text="=") if token.text == r"\equiv" else token for token in tokens)
     pieces = list(_pieces(same)) or [((), "")]
     sides = split(pieces[0][0], *RELATIONS)
     signs = [token.text for token in pieces[0][0] if token.text in RELATIONS]
-    if signs != ["="] or any(role == "claim" for _, role in pieces[1:]):
-        raise RefusalError(_START, "write one definition, as in f(y) = ..., with a single =")
-    return sides[0], sides[1]
+    advice = "write one definition, as in f(y) = ..., with a single ="
+    body = _read([(sides[1], "")], definitions) if signs == ["="] else []
+    if isinstance(body, list):
+        raise RefusalError(_START, advice)
+    parts = _read(pieces[1:], definitions) if pieces[1:] else []
+    if not isinstance(parts, list):
+        raise RefusalError(pieces[1][0][0], advice)
+    links: list[Expression] = []
+    for part in parts:
+        if part.role != "condition":
+            raise RefusalError(part.token, advice)
+        whole = [tree.Variable(name) for name, sort in part.sorts if sort == "integer"]
+        links += [*part.links, *(Relation(tree.Call("floor", (x,)), "==", x) for x in whole)]
+    if links:
+        condition = tree.Connective("&", tuple(links)) if links[1:] else links[0]
+        body = tree.Piecewise((body,), (condition,))
+    return sides[0], body
 
 
 def read_head(tokens: Tokens) -> Head:
@@ -107,13 +139,17 @@ def _pieces(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
             if not (is_if or _AND.fullmatch(words) or token.text in (",", ";", r"\quad")):
                 piece.append(token if piece or separator == "," else token._replace(gap=_APART))
                 continue
-            if len(piece) == 1 and piece[0].text == "(" and split(piece[0].inside, *RELATIONS)[1:]:
+            if len(piece) == 1 and piece[0].text == "(" and _is_statement(piece[0].inside):
                 yield from ((part, "condition") for part, _ in _pieces(piece[0].inside))
             elif piece:
                 yield tuple(piece), role
             if is_if or (piece and role == "claim"):
                 role = "condition" if is_if else ""
             piece, separator = [], token.text
+
+
+def _is_statement(tokens: Tokens) -> bool:
+    return bool(split(tokens, *RELATIONS, r"\in")[1:])
 
 
 def _statements(tokens: Tokens) -> list[list[Token]]:
@@ -172,44 +208,54 @@ def _is_remark(token: Token) -> bool:
 
 
 def _parts(reader: Reader, pieces: list[tuple[Tokens, str]]) -> Iterator[Part]:
+    """What is said of b in a, b > 0 is said of a as well."""
     waiting: list[tuple[Expression, Token]] = []
     pending, last = pieces[::-1], None
     while pending:
         tokens, role = pending.pop()
-        if not split(tokens, *RELATIONS)[1:]:
-            waiting.append((reader.whole(tokens, tokens[0]), tokens[0]))
+        start = tokens[0]
+        if not _is_statement(tokens):
+            waiting.append((reader.whole(tokens, start), start))
             continue
-        links = _listed_range(reader, tokens, pending) or reader.chain(tokens, tokens[0])
+        if found := _membership(reader, tokens, pending):
+            members, span = [*waiting, (reader.whole(found[0], start), start)], found[1]
+            for member, token in members:
+                is_bound = isinstance(member, tree.Variable)
+                if not is_bound and (span.sort or waiting):
+                    raise RefusalError(token, "only a variable can be said to lie in this set")
+                sorts = ((to_text(member), span.sort),) if span.sort else ()
+                yield Part(span.links(member), role or "condition" * is_bound, token, sorts)
+            waiting, last = [], None
+            continue
+        links = reader.chain(tokens, start)
         first = links[0]
-        if last and tokens[0].gap != _APART and _is_half(last, "right") and _is_half(links, "left"):
-            raise RefusalError(tokens[0], "this may bound each variable on one side or on both")
+        if last and start.gap != _APART and _is_half(last, "right") and _is_half(links, "left"):
+            raise RefusalError(start, "this may bound each variable on one side or on both")
         for name, token in waiting:
             if links[1:] or not all(isinstance(x, tree.Variable) for x in (name, first.left)):
                 raise RefusalError(token, "expected a comparison with =, <, ≤, > or ≥")
         shared = [Relation(name, first.operator, first.right) for name, _ in waiting]
-        yield Part([*shared, *links], role or "condition" * _is_bound(links), tokens[0])
+        yield Part([*shared, *links], role or "condition" * _is_bound(links), start)
         waiting, last = [], links
     if waiting:
         raise unexpected(waiting[-1][1]._replace(text=",", word=""))
 
 
-def _listed_range(
+def _membership(
     reader: Reader, tokens: Tokens, pending: list[tuple[Tokens, str]]
-) -> list[Relation]:
-    """k = 0, 1, ..., n, whose further pieces it takes."""
-    ahead = [spelling(piece) for piece, _ in pending[:-6:-1]]
-    count = next((at for at, text in enumerate(ahead) if text in (r"\dots", "...")), None)
-    if count is None or not re.fullmatch(r"\\?[A-Za-z]+=[0-9]{1,9}", spelling(tokens)):
-        return []
-    start = int(spelling(tokens).partition("=")[2])
-    if ahead[:count] != [str(start + 1 + step) for step in range(count)]:
-        return []
-    del pending[-count - 1 :]
-    (link,) = reader.chain(tokens, tokens[0])
-    links = [Relation(link.right, "<=", link.left)]
-    if pending and not split(pending[-1][0], *RELATIONS)[1:]:
-        links.append(Relation(link.left, "<=", reader.whole(pending.pop()[0], tokens[0])))
-    return links
+) -> tuple[Tokens, Range] | None:
+    r"""x \in S, or k = 0, 1, ..., n, whose further pieces it takes."""
+    member, *sets = split(tokens, r"\in")
+    if len(sets) == 1:
+        return member, read_set(reader, sets[0], tokens[len(member)])
+    member, *items = split(tokens, "=")
+    items += takewhile(lambda piece: not _is_statement(piece), (x for x, _ in pending[:-7:-1]))
+    count = next((at for at, item in enumerate(items) if spelling(item) in DOTS), 0)
+    if len(split(tokens, *RELATIONS)) != 2 or member == tokens or not count:
+        return None
+    if span := read_list(reader, items := items[: count + 2], tokens[0]):
+        del pending[1 - len(items) :]
+    return span and (member, span)
 
 
 def _is_half(links: list[Relation], side: str) -> bool:

@@ -17,6 +17,7 @@ RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _SIGNS = ("+", "-", r"\cdot", r"\times")
 _LAYOUT = ("&", r"\\", r"\quad")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+RAISED_POINT = r"this dot may be a decimal point or a product; write . or \times"
 WORDS = (r"\text", r"\mathrm", r"\mathit", r"\operatorname")
 
 
@@ -46,8 +47,9 @@ _SAME = {
     r"\times": "×",
     r"\frac": "dfrac tfrac cfrac nicefrac sfrac",
     r"\binom": "dbinom tbinom",
-    r"\to": "rightarrow longrightarrow →",
+    r"\to": "rightarrow longrightarrow uparrow nearrow →",
     r"\infty": "∞",
+    r"\in": "∈",
     r"\sum": "∑",
     r"\prod": "∏",
     r"\int": "∫",
@@ -76,6 +78,7 @@ _SILENT = frozenset(
 # The first argument of each of these is a label, a colour or a space.
 _DISCARDING = frozenset(_commands("label tag color textcolor phantom hphantom vphantom"))
 _ANNOTATING = _commands("stackrel overset underset")
+_ASSUMING = re.compile(r"\$|\b(?:if|for|when|where|provided|assum|suppos|let\b|sett?ing)", re.I)
 # In units of a thin space. A wide one parts two statements.
 _WIDTHS = {r"\,": 1, r"\:": 1, r"\>": 1, r"\thinspace": 1, r"\;": 2, "\\ ": 2, "\\\n": 2, "~": 2}
 _WIDE = 4
@@ -113,7 +116,11 @@ def _nested(tokens: Iterable[Token], closers: dict[str, str]) -> Tokens:
             continue
         if token.text in closers.values():
             opening, inside = stack.pop()
-            if closers.get(opening.text) != token.text or opening.word != token.word:
+            before = stack[-1][1][-1:] if stack else []
+            if spelling(before) == r"\in" and opening.text in "([" and token.text in ")]":
+                # An interval may be half open, so it keeps its closing bracket.
+                inside.append(token)
+            elif closers.get(opening.text) != token.text or opening.word != token.word:
                 raise RefusalError(token, f"unmatched {token.text}")
             is_bracket = opening.text in BRACKETS
             token = opening._replace(inside=_unbroken(inside) if is_bracket else tuple(inside))
@@ -171,6 +178,9 @@ def _cleaned(tokens: Tokens) -> list[Token]:
         elif text in _DISCARDING or text == r"\hspace":
             argument(token)
             width += _WIDE * (text == r"\hspace")
+        elif text in (r"\intertext", r"\shortintertext"):
+            if _ASSUMING.search("".join(part.gap + part.text for part in argument(token))):
+                raise RefusalError(token, "these words may hold a condition; end the display here")
         elif text in _ANNOTATING:
             remark, made = argument(token), _cleaned(argument(token))
             if spelling(made) not in RELATIONS or re.fullmatch(
@@ -180,6 +190,9 @@ def _cleaned(tokens: Tokens) -> list[Token]:
         elif text in WORDS:
             made = _worded(token, argument(token))
         elif text == "{":
+            beside = spelling([*result[-1:], *token.inside, *pending[-1:]])
+            if re.fullmatch(r"[0-9]\\cdot[0-9]", beside) and len(token.inside) == 1:
+                raise RefusalError(token, RAISED_POINT)
             made = _group(token)
         elif text in (r"\begin", r"\end"):
             name = spelling(argument(token)).removesuffix(r"\cdot")

@@ -30,9 +30,9 @@ _ONE = tree.Number(fmpq(1))
 def read(context: Context, cursor: Cursor) -> Expression | None:
     """A name with its scripts and arguments, or None if none starts here."""
     token = cursor.peek()
-    if token.text in _COMMANDS:
+    if function := _COMMANDS.get(cursor.function()):
         cursor.take()
-        return _function(context, cursor, _COMMANDS[token.text], token, *cursor.scripts())
+        return _function(context, cursor, function, token, *cursor.scripts())
     start = cursor.at
     if not (stem := cursor.stem()):
         return None

@@ -1,5 +1,7 @@
 """Sums, products, integrals, limits and extremes: their bounds, and how far each reaches."""
 
+from contextlib import ExitStack
+
 from flint import fmpq
 
 from exactinduct.language import tree, vocabulary
@@ -29,26 +31,43 @@ def read(context: Context, cursor: Cursor) -> Expression | None:
     cursor.take()
     below, above = cursor.scripts()
     read_bounds = _approach if kind == "Limit" else _range
-    index, bounds = read_bounds(context, token, below or (), above)
-    with context.binding(index):
+    spans = _each_index(below or ()) if kind in ("Sum", "Product") else [below or ()]
+    with ExitStack() as stack:
+        ranges = []
+        for span in spans:
+            index, bounds = read_bounds(context, token, span, above)
+            ranges.append((index, bounds))
+            stack.enter_context(context.binding(index))
         if kind in _SEARCHES.values():
             group = cursor.take()
             return tree.Binder(kind, context.condition(group.inside, group), index, bounds)
         factors = context.factors(cursor)
     if factors[0].token.text == "{" and isinstance(factors[0].value, tree.Add) and factors[1:]:
         raise RefusalError(factors[0].token, "braces are not printed; write ( )")
-    body, beyond = _reach(kind, index, factors, token)
-    binder = tree.Binder(kind, product(body), index, bounds)
-    context.open.append((binder, token))
-    return product([Factor("", binder, token), *beyond])
+    body, beyond = _reach(kind, {index for index, _ in ranges}, factors, token)
+    value = product(body)
+    for index, bounds in reversed(ranges):
+        value = tree.Binder(kind, value, index, bounds)
+        context.open.append((value, token))
+    return product([Factor("", value, token), *beyond])
+
+
+def _each_index(below: Tokens) -> list[Tokens]:
+    """i, j = 1 gives i = 1 and j = 1, and a <= i < j <= b gives a <= i <= b and i < j <= b."""
+    signs = [at for at, token in enumerate(below) if token.text in RELATIONS]
+    if len(signs) == 1 and below[signs[0]].text == "=":
+        return [(*name, *below[signs[0] :]) for name in split(below[: signs[0]], ",")]
+    if len(signs) == 3:
+        return [(*below[: signs[1]], *below[signs[2] :]), below[signs[0] + 1 :]]
+    return [below]
 
 
 def _reach(
-    kind: str, index: str, factors: list[Factor], token: Token
+    kind: str, indices: set[str], factors: list[Factor], token: Token
 ) -> tuple[list[Factor], list[Factor]]:
     """The factors that it governs, and the rest. Only a sum or a limit lets a factor out freely."""
     end = len(factors)
-    while end > 1 and index not in tree.free_variables(factors[end - 1].value):
+    while end > 1 and indices.isdisjoint(tree.free_variables(factors[end - 1].value)):
         end -= 1
     if end == len(factors) or factors[end].token.text in (*_KINDS, r"\int"):
         return factors[:end], factors[end:]
@@ -92,6 +111,8 @@ def _range(
             )
         if is_between:
             return index, (bound(sides[0], signs[0], False), bound(sides[2], signs[1], True))
+        if above and split(above, "=")[:-1] and _index(split(above, "=")[0], token) == index:
+            above = above[len(split(above, "=")[0]) + 1 :]
         upper = bound(above, "=", True) if above else tree.INFINITY
         return index, (bound(sides[1], signs[0], False), upper)
     name = token.word or token.text
