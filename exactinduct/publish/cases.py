@@ -8,8 +8,18 @@ from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.language import tree
 from exactinduct.language.layout import visible
-from exactinduct.publish.axis import Axis, Point, point_of, read_axis, read_point, split_list
+from exactinduct.language.sorts import whole_variables
+from exactinduct.publish.axis import (
+    Axis,
+    Point,
+    point_of,
+    read_axis,
+    read_point,
+    spelling,
+    split_list,
+)
 from exactinduct.publish.settings import is_file_name
 
 _USAGE = "write cases as (n,N)=(10,100),(20,500)"
@@ -35,13 +45,17 @@ class Cases:
 
 
 def read_rows(
-    source: Any, bindings: Mapping[str, Any], used: Collection[str], folder: Path = Path()
+    source: Any,
+    bindings: Mapping[str, Any],
+    expressions: Sequence[tree.Expression],
+    folder: Path = Path(),
 ) -> Axis | Cases:
     """An axis, or cases: as text, a file, a DataFrame, or a list of mappings."""
     if isinstance(source, Axis | Cases):
         return source
     if isinstance(source, PathLike) or (isinstance(source, str) and is_file_name(source)):
-        return _from_file(folder, str(source), bindings, used)
+        return _from_file(folder, str(source), bindings, expressions)
+    used = _variables(expressions)
     if isinstance(source, str) and source.lstrip().startswith("("):
         names, *rows = map(
             _members, [source.partition("=")[0], *split_list(source.partition("=")[2])]
@@ -88,23 +102,40 @@ def _listed(
 
 
 def _from_file(
-    folder: Path, name: str, bindings: Mapping[str, Any], used: Collection[str]
+    folder: Path, name: str, bindings: Mapping[str, Any], expressions: Sequence[tree.Expression]
 ) -> Cases:
+    from exactinduct.readers.columns import header_and_rows
+    from exactinduct.readers.printed import is_number
     from exactinduct.readers.sheet import read_sheet
 
-    sheet = read_sheet(folder / name)
-    header, *rows = sheet.rows
-    if not rows or not all(header.cells):
+    sheet, used = read_sheet(folder / name), _variables(expressions)
+    whole = frozenset({"n", "N"}).union(*map(whole_variables, expressions))
+    header, rows = header_and_rows(sheet, used)
+    if not header or not all(header.cell(column) for column in rows[0].filled):
         raise InputError(f"{name} needs a heading for each column, and a row for each case")
-    points = []
+    headed = [*map(bool, header.cells)]
     for row in rows:
-        sheet.check_width(row, [True] * len(header.cells))
-        case = []
-        for column, heading in enumerate(header.cells):
+        sheet.check_width(row, headed)
+    columns = []
+    for column in header.filled:
+        heading, cells = header.cells[column], [row.number(column) for row in rows]
+        reader, points = sheet.reader(cells, heading in whole), {}
+        for row, cell in zip(rows, cells, strict=True):
+            if cell in points:
+                continue
             with sheet.at(row, column):
-                case.append(_point(row.cell(column), bindings, heading in used))
-        points.append(tuple(case))
-    return Cases(tuple(header.cells), tuple(points), name)
+                if heading not in used or "/" in cell or not is_number(cell):
+                    points[cell] = _point(cell, bindings, heading in used)
+                elif cell.endswith("%"):
+                    points[cell] = read_point(f"{spelling(reader.exact(cell) * 100)}%", {})
+                else:
+                    points[cell] = point_of(reader.exact(cell))
+        columns.append([points[cell] for cell in cells])
+    return Cases(tuple(filter(None, header.cells)), tuple(zip(*columns, strict=True)), name)
+
+
+def _variables(expressions: Sequence[tree.Expression]) -> frozenset[str]:
+    return frozenset[str]().union(*map(tree.free_variables, expressions))
 
 
 def _point(item: Any, bindings: Mapping[str, Any], is_used: bool) -> Point:

@@ -94,8 +94,8 @@ def table_of(
     """The command's own axes and values take the place of those in `let`."""
     trees = [read(text) for text in arguments.expressions]
     own = bindings_of(arguments.let, let, folder)
-    known, used = {**let, **own}, frozenset().union(*map(tree.free_variables, trees))
-    rows = read_rows(arguments.rows, known, used, folder)
+    known = {**let, **own}
+    rows = read_rows(arguments.rows, known, trees, folder)
     cols = [read_axis(text, known) for text in arguments.cols]
     varied = {*rows.names, *(axis.name for axis in cols)}
     result = table(

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TextIO
 from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, InputError, LimitError
 from exactinduct.evaluation.evaluate import evaluate, meaning_of, to_tree
-from exactinduct.language import tree
 from exactinduct.publish import formats
 from exactinduct.publish.axis import Axis, AxisSource, read_axis, spelling
 from exactinduct.publish.blanks import Blanks
@@ -78,7 +77,7 @@ def table(
     bindings = {name: meaning_of(value) for name, value in (let or {}).items()}
     headings, given = headings_and_expressions(expressions)
     trees = tuple(map(to_tree, given))
-    down = read_rows(rows, bindings, frozenset().union(*map(tree.free_variables, trees)))
+    down = read_rows(rows, bindings, trees)
     sources: Any = cols if isinstance(cols, list | tuple) else [] if cols is None else [cols]
     across = tuple(read_axis(source, bindings) for source in sources)
     if across[2:] or (grouped and not across):

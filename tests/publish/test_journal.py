@@ -168,3 +168,16 @@ def test_a_workbook_keeps_every_digit_and_holds_no_formula(tmp_path):
     assert other[0].value == "95%"
     with pytest.raises(LimitError, match="32,767"):
         table("x/3", "x=1", digits=40_000).write(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Lots of May\n\nlot,N,p\nA,"1,000",2.5%\nB,200,0.5\n\nSource: the yard\n',
+        ";lot;N;p\n;A;1.000;2,5 %\n;B;200;0,5\n",
+    ],
+)
+def test_cases_from_a_file_as_people_save_it(tmp_path, text):
+    (tmp_path / "cases.csv").write_text(text)
+    rows = table("N*p", tmp_path / "cases.csv").render("csv").split()
+    assert rows == ["lot,N,p,value", "A,1000,2.5%,25", "B,200,0.5,100"]
