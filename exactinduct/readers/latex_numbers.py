@@ -40,6 +40,14 @@ _WITH_COMMA = re.compile(
 )
 # What enters or leaves mathematics.
 _SWITCH = re.compile(r"(\$\$?|\\[][()]|\\(?:begin|end)\{(?:equation|align|gather|multline))|\\.")
+# What makes a number in mathematics a term, a factor or an argument.
+_OPERATOR = r"(?:[-+/]|\\(?:cdot|times)(?![a-z]))"
+_BEFORE_PART = re.compile(
+    rf"(?:[A-Za-z)}}!] ?{_OPERATOR} ?|\\(?:sqrt|[dt]?frac|[dt]?binom|log|ln|exp) ?[{{(]?|\}}\{{)$"
+)
+_AFTER_PART = re.compile(rf" ?{_OPERATOR} ?[A-Za-z\\(]|[A-Za-z(]")
+_SCALE = re.compile(rf"\}}?{_GAP}(thousand|million|billion|trillion)\b")
+_SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _LONGEST_PARAGRAPH = 5_000
 _RELATION = re.compile(rf"(?P<left>[\w)\]}}|!] ?)?(?P<sign>[<>]|\\[lg]eq?(?:slant)?\b|[≤≥]){_GAP}$")
 
@@ -59,10 +67,21 @@ class Typed:
         return self._relation() + digits + more + "%" * bool(match["percent"])
 
     @property
-    def is_raised(self) -> bool:
-        """Whether it is the base of a power, or has a factorial sign."""
-        after = self._match.string[self.span[1] : self.span[1] + 4]
-        return self._match["number"].isdigit() and bool(re.match(r"\^\{?[-0-9]|!\$", after))
+    def scale(self) -> int:
+        """The power of ten that a word after it stands for, as in 2.5 million."""
+        word = _SCALE.match(self._match.string, self.span[1])
+        return _SCALES[word[1]] if word else 0
+
+    @property
+    def is_part_of_formula(self) -> bool:
+        r"""A whole number, as in 2^{10}, 5!, n + 1 or \sqrt{2}. A decimal may be a coefficient."""
+        text, (start, end) = self._match.string, self.span
+        if not self._match["number"].isdigit():
+            return False
+        before = re.sub(r"\\(?:approx|sim|[lg]eq?|to|pm)", "=", text[max(0, start - 24) : start])
+        is_joined = _BEFORE_PART.search(before) or _AFTER_PART.match(text, end)
+        is_raised = re.match(r"\^\{?[-0-9]|!\$", text[end : end + 4])
+        return bool(is_raised or (is_joined and self._is_in_mathematics()))
 
     def rewritten(self, new: Printed) -> Edit:
         """The sign, the digits and any power of ten. All else stays, a percent sign included."""

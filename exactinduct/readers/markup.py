@@ -4,9 +4,11 @@ import html
 import json
 import re
 from html.parser import HTMLParser
+from itertools import zip_longest
 from typing import Any
 
-from exactinduct.errors import InputError, brief
+from exactinduct import limits
+from exactinduct.errors import InputError, LimitError, brief
 from exactinduct.readers.latex import is_latex, latex_rows
 from exactinduct.readers.latex_text import blank, latex_to_plain, mathematics
 from exactinduct.readers.rows import Row, RowBuilder, Rows, prose
@@ -82,7 +84,7 @@ def _typst_piece(piece: re.Match[str]) -> str:
 
 
 def json_rows(text: str) -> Rows:
-    """An object with "header" and "rows", a list of records, or one record to a line."""
+    """An object with "header" and "rows", records in a list or one to a line, or a DataFrame."""
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_json_object)
     items, position = [], 0
     try:
@@ -91,6 +93,8 @@ def json_rows(text: str) -> Rows:
             items += item if isinstance(item, list) else [item]
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid JSON: {error}") from None
+    if len(items) == 1 and isinstance(items[0], dict):
+        items = _frame(items[0]) or items
     rows: list[Any] = items
     if len(items) == 1 and isinstance(items[0], dict) and isinstance(items[0].get("rows"), list):
         rows = [items[0].pop("header", None), *items[0].pop("rows")]
@@ -106,6 +110,36 @@ def json_rows(text: str) -> Rows:
         if not isinstance(row, list):
             raise InputError("a JSON table is a list of records, or has a header and rows")
         yield Row(number, [*map(_json_cell, row)])
+
+
+def _frame(top: dict[str, Any]) -> list[Any] | None:
+    """The records or rows of an object as pandas' `to_json` writes it, or of one list a column."""
+    values = [*top.values()]
+    if top.keys() == {"schema", "data"} and isinstance(top["data"], list):
+        return top["data"]
+    if "rows" in top or {*map(type, values)} not in ({list}, {dict}):
+        return None
+    if top.keys() - {"index"} == {"columns", "data"} and isinstance(top["data"], list):
+        header, rows, index = top["columns"], top["data"], top.get("index", [])
+    elif isinstance(values[0], list):
+        header, rows, index = [*top], [*map(list, zip_longest(*values))], []
+    else:
+        inner = list(dict.fromkeys(key for value in values for key in value))
+        if len(inner) * len(values) > limits.FILE_CELLS:
+            raise LimitError(f"there are more than {limits.FILE_CELLS:,} cells")
+        if _counts([*top]) and not any(map(str.isdigit, inner)):
+            return values
+        header, rows, index = [*top], [[x.get(key) for x in values] for key in inner], inner
+    if _counts(index) or not all(isinstance(row, list) for row in rows):
+        return [header, *rows]
+    if len(index) != len(rows):
+        raise InputError("the index and the data differ in length")
+    return [["", *header], *([label, *row] for label, row in zip(index, rows, strict=True))]
+
+
+def _counts(labels: list[Any]) -> bool:
+    """Whether they are pandas' default index, which says nothing."""
+    return labels == [*map(str, range(len(labels)))]
 
 
 def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

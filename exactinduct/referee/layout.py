@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.readers.columns import is_total
 from exactinduct.readers.printed import denies_value, is_number
 from exactinduct.readers.rows import Row
 from exactinduct.readers.sheet import Sheet
@@ -88,9 +89,19 @@ class _Finder:
 
     def _may_be_title(self, row: Row, below: Row | None) -> bool:
         """Numbers above any header may be points that span the headings in the next row."""
-        if not is_row_of_numbers(row.cells):
+        if not is_row_of_numbers(row.cells) or self._is_setting(row):
             return len(self.pending) < _MOST_TITLE_ROWS
         return bool(not self.problem and below and not any(map(is_number, below.cells)))
+
+    def _is_setting(self, row: Row) -> bool:
+        """A line such as "Level, 0.95", whose label is no row's, under nothing like a header."""
+        label, *others = (row.cells[column] for column in row.filled)
+        if len(others) != 1 or self.problem or re.search(r"\d", label) or is_point(label):
+            return False
+        if is_total(label, True) or self.question.variable(label):
+            return False
+        above = (cell for row in self.pending if row.filled[1:] for cell in row.cells[1:])
+        return not any(label_of(cell) in VALUE or self.question.variable(cell) for cell in above)
 
     def _add_data(self, row: Row) -> None:
         table = self.tables[-1]
@@ -136,6 +147,8 @@ class _Finder:
             return True
         if header is None:
             return False
+        for setting in filter(self._is_setting, () if self.tables else self.pending):
+            self.ledger.take_heading(setting, setting.filled[-1], setting.cells[-1])
         unused = (
             self.tables.pop().header.row if self.tables and not self.tables[-1].panels else None
         )

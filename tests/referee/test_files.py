@@ -370,3 +370,26 @@ def test_a_wrong_number_never_passes(tmp_path, ending):
         if report:
             assert way == "words" and wrong in report.unjudged[0].text, tables
     assert outcomes >= {False, "error"}
+
+
+def test_a_setting_above_the_header_is_listed_and_a_table_there_stops_the_check(checked):
+    rows = "n,N,value\n10,100,0.3198\n"
+    report = checked("t.csv", "Author,Ada\nLevel,0.95\nRisk:,5%\n" + rows)
+    assert (bool(report), report.checked, report.not_judged) == (True, 1, 2)
+    for text in ("Site,value\nNorth,0.95\n" + rows, "uniform,0.1\n" + rows, rows + "Level,0.95\n"):
+        with pytest.raises(InputError, match="line"):
+            checked("t.csv", text)
+
+
+@pytest.mark.parametrize("orient", ["columns", "split", "index", "records", "table"])
+def test_json_as_pandas_writes_it(checked, orient):
+    frame = pandas.DataFrame({"n": [10, 20], "N": [100, 100], "value": [0.3198, 0.4459]})
+    report = checked("t.json", frame.to_json(orient=orient))
+    assert (report.checked, [finding.correct for finding in report.wrong]) == (2, ["0.4495"])
+
+
+@pytest.mark.parametrize("orient", ["columns", "split"])
+def test_json_keeps_an_index_that_says_something(checked, orient):
+    frame = pandas.DataFrame({"N = 100": [0.3198, 0.4495]}, index=[10, 20])
+    report = checked("t.json", frame.to_json(orient=orient))
+    assert (bool(report), report.checked) == (True, 2)

@@ -99,6 +99,8 @@ def test_an_error_planted_in_the_example(example, cli, file, right, wrong, line,
         ("$x = - 0.5$", "-1/3", "$x = - 0.3$"),
         ("is --0.3", "1/3", "is 0.3"),
         ("$x - 0.5$", "1/3", "$x - 0.3$"),
+        ("2.5~million", "150**3", "3.4~million"),
+        (r"\newcommand{\chance}{0.50}", "1/3", r"\newcommand{\chance}{0.33}"),
         ("from 10--20", "30", "from 10--30"),
         ("$[100,200]$", "300", "$[100,300]$"),
         (r"$n \ge 37$", "45", r"$n \ge 45$"),
@@ -190,6 +192,23 @@ def test_an_empty_table_is_filled_and_its_neighbour_is_left(paper):
     assert "2 & 0.50" in path.read_text() and path.read_text().endswith(other)
 
 
+def test_sets_and_the_conditions_of_a_definition_are_honoured(paper):
+    displays = {
+        r"x^2 \ge x, \quad x \in \mathbb{Z}": "proved",
+        r"n^2 \ge n, \quad n \in \mathbb{R}": "refuted",
+        r"f(x) > 0, \quad x \in [1, \infty)": "proved",
+        r"f(x) < 0, \quad x < 0": "undefined",
+    }
+    text = "% exactinduct define\n\\[ f(y) = 1/y, \\quad y \\ge 1 \\]\n"
+    text += "".join(f"% exactinduct prove\n\\[ {display} \\]\n" for display in displays)
+    assert [finding.verdict for finding in check(paper(text)).findings] == [*displays.values()]
+
+
+def test_a_claim_that_let_narrows_says_so(paper):
+    report = check(paper("% exactinduct let n=2\n% exactinduct prove\n\\[ n^2 = 2n \\]"))
+    assert report and "line 3: the claim, other than at n = 2" in str(report)
+
+
 def test_a_row_added_to_our_table_does_not_pass(paper):
     text = table("n/4", "n=1,2").render("latex")
     assert not check(paper(text.replace("\\bottomrule", "3 & 0.9 \\\\")))
@@ -203,6 +222,9 @@ def test_a_row_added_to_our_table_does_not_pass(paper):
         "2 % exactinduct eval 1/0",
         "1/2 % exactinduct eval pi",
         "2 % exactinduct eval n",
+        "0.3 for each $n + 1$ % exactinduct eval 1/3",
+        r"$\sqrt{2}$ % exactinduct eval 5",
+        "$2n$ % Exactinduct eval 5",
         "0.97 (Smith, 2009) % exactinduct eval 0.97",
         r"\input{absent}",
         r"\input{../outside}",

@@ -36,17 +36,20 @@ def proof_task(
     where = ", ".join(filter(None, [*map(notation.conditions, options.where), beside]))
     links = parse_relations(text, notation.functions)
     conditions = parse_relations(where, notation.functions)
-    free = {*names_of(options.real), *names_of(options.integer), *_variables(conditions)}
+    real, integer = (
+        [*names_of(getattr(options, sort)), *notation.take_declared(sort)]
+        for sort in ("real", "integer")
+    )
+    free = {*real, *integer, *_variables(conditions)}
     bound = {name: setting[name] for name in sorted(_variables(links) & setting.keys() - free)}
     values = {name: parse(point.label) for name, point in bound.items()}
     fixed = [tree.substitute(link, values) for link in links]
     asked = relations_to_text(fixed) if bound else text  # type: ignore[arg-type]
-    shown = ", ".join(
-        filter(None, [where, *(f"{x} = {point.label}" for x, point in bound.items())])
-    )
+    given = ", ".join(f"{x} = {point.label}" for x, point in bound.items())
+    shown = ", ".join(filter(None, [where, given]))
     try:
         definitions = definitions_for(f"{asked} {where}", notation)
-        claim = Claim(asked, where, options.real, options.integer, definitions)
+        claim = Claim(asked, where, real, integer, definitions)
     except LimitError as error:
         finding = too_large(place, text, shown, error)
         return Proof(lambda: finding)
@@ -58,7 +61,7 @@ def proof_task(
         at = document.place(signs[step - 1]) if step and is_counted else place
         return replace(finding, place=at, printed=text, formula=shown)
 
-    return Proof(judge)
+    return Proof(judge, given)
 
 
 def _variables(relations: "tuple[tree.Relation, ...]") -> frozenset[str]:

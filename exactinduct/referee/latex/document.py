@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from exactinduct.errors import InputError
@@ -18,6 +19,7 @@ _DISPLAYS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|display
 _ALIAS = re.compile(
     rf"\\(?:def|(?:re)?newcommand\*?) ?\{{?(\\[A-Za-z]++)\}}?\{{\\(begin|end)\{{{_DISPLAYS}\}}\}}"
 )
+_MACRO_HEAD = re.compile(r"\\(?:re)?newcommand\*? ?(?:\{\\[A-Za-z]++\}|\\[A-Za-z]++)(?= ?\{)")
 _NOT_TEXT = re.compile(r"(?s)\\begin\{(thebibliography|tikzpicture|picture)\}.*?(?:\\end\{\1\}|\Z)")
 
 
@@ -36,6 +38,11 @@ class Document:
         self.tables: list[Tabular] = []
         self.marked: set[int] = set()
         self._find()
+
+    @cached_property
+    def with_macro_bodies(self) -> str:
+        r"""As `text`, but with the number in \newcommand{\chance}{0.97}, for a mark to judge."""
+        return without_furniture(_MACRO_HEAD.sub(lambda head: blank(head[0]), self.manuscript.text))
 
     def display_after(self, position: int) -> Display:
         """The next display, or the one that holds this position."""

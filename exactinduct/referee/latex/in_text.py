@@ -16,7 +16,8 @@ from exactinduct.referee.latex.tasks import Number
 
 def number_before(document: Document, position: int) -> Typed | None:
     """The last one on the same line."""
-    numbers = [*typed_numbers(document.text, document.text.rfind("\n", 0, position) + 1, position)]
+    text = document.with_macro_bodies
+    numbers = [*typed_numbers(text, text.rfind("\n", 0, position) + 1, position)]
     return numbers[-1] if numbers else None
 
 
@@ -31,9 +32,11 @@ def number_task(
     """`others` are the manuscript's marked numbers, which may show its decimal mark."""
     if typed is None:
         raise InputError("no number stands before this mark on its line")
-    if typed.is_raised:
+    if typed.is_part_of_formula:
         raise InputError(f"{brief(typed.plain)} is only a part of a formula; mark a plain number")
     formula = read_formula(options.expression.strip(), notation)
+    if typed.scale:
+        formula = read_formula(f"({formula.text})/10**{typed.scale}", notation)
     require_values(formula.variables - setting.keys(), "no value; give it in a mark let")
     printed = NumberReader(others, options.decimal_mark, is_whole=formula.is_whole)(typed.plain)
     if options.exact and not printed.exponent:

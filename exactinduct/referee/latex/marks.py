@@ -14,7 +14,7 @@ from exactinduct.readers.printed import DECIMAL_MARKS
 from exactinduct.referee.options import add_table_options
 
 VERBS = ("let", "define", "prove", "eval", "table", "check")
-_MARK = re.compile(r"%[%\s]*+exactinduct:?\s++(\S++)(.*)")
+_MARK = re.compile(r"%[%\s]*+exactinduct:?\s++(\S++)(.*)", re.I)
 _NEXT_NAME = re.compile(rf"(?<![\s,;])[\s,;]++(?={NAME} ?=(?!=))")
 
 

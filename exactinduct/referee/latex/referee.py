@@ -88,7 +88,11 @@ class _Reading:
 
         options, display = mark.options(), self._display(mark)
         options.timeout = self.timeout if options.timeout is None else options.timeout
-        self.tasks.append(proof_task(self.document, display, options, self.setting, self.notation))
+        proof = proof_task(self.document, display, options, self.setting, self.notation)
+        self.tasks.append(proof)
+        if proof.fixed:
+            place = self.document.place(display.start)
+            self.unjudged.append(Unjudged(place, f"the claim, other than at {proof.fixed}", 0))
 
     def _eval(self, mark: Mark) -> None:
         options, typed = mark.options(), self._typed[mark]

@@ -24,7 +24,10 @@ class Mismatch(NamedTuple):
 
 
 class Proof(NamedTuple):
+    """`fixed` has the values that `let` gave to variables of the claim."""
+
     judge: Callable[[], Finding]
+    fixed: str = ""
 
 
 Task = Number | Mismatch | Proof
