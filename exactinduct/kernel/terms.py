@@ -203,7 +203,9 @@ def whole_exponent(term: Term) -> int | None:
 
 def order(term: Term) -> tuple[Any, ...]:
     """A key that sorts terms in the same way on every run."""
-    return (term.head, *map(order, term.arguments)) if term.head else ("", str(term.key))
+    return (
+        (term.head, *map(order, term.arguments)) if term.head else ("", term.key[1:], term.key[0])
+    )
 
 
 def combine(parts: Iterable[tuple[Rational, Linear]], constant: Rational = 0) -> Linear:
