@@ -8,7 +8,7 @@ from exactinduct.language.notation import Notation
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import INFINITY, Negative, Relation, Variable
-from exactinduct.prover.claim import Claim, Names
+from exactinduct.prover.claim import Claim, Names, names_of
 
 
 def read_claim(
@@ -29,6 +29,8 @@ def read_claim(
     plain = [notation.conditions(c) if isinstance(c, str) else _relation(c) for c in conditions]
     plain = [_finite(text, notation) for text in plain]
     where = ", ".join(filter(None, (_finite(beside, notation), *plain)))
+    real = [*names_of(real), *notation.take_declared("real")]
+    integer = [*names_of(integer), *notation.take_declared("integer")]
     if foreign := [part for part in (*parts, *conditions) if hasattr(part, "free_symbols")]:
         from exactinduct.prover.from_sympy import with_assumptions
 

@@ -187,3 +187,8 @@ class TestSymPy:
         x = sympy.Symbol("x", integer=True)
         with pytest.raises(InputError, match="both"):
             prove(x**2 >= x, real=[x])
+
+
+def test_latex_declares_a_sort_by_a_set():
+    assert prove(r"x^2 \ge x, \quad x \in \mathbb{Z}", timeout=PATIENCE).verdict == "proved"
+    assert prove(r"n^2 \ge n", r"n \in \mathbb{R}", timeout=PATIENCE).verdict == "refuted"
