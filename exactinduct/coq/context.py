@@ -204,7 +204,7 @@ class Context(Facts):
         ]
         change = combined(self, term.head, parts)._replace(left=self.document.term(term))
         if change.proof:
-            change = self.remembered((term, change), lambda: change)
+            change = self.stated(change)
             self.learn(change.term, change.forward(self.defined(term), "defined"))
         new = change.term
         if new.head == "*" and ZERO in new.arguments:

@@ -5,6 +5,7 @@ own (Johnsson 1985, lambda lifting), so a text's free variables and hypotheses c
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -46,6 +47,7 @@ OPERATIONS = {
 }
 MONOIDS = {"Sum": "Rplus 0", "Product": "Rmult 1"}
 _PARAMETER = re.compile(r"\b[xh]\d+\b")
+_CALL = re.compile(r"\(p\d+(?: [xh]\d+)+\)|\bp\d+\b")
 _DECLARED = re.compile(r"\b[tp]\d+\b")
 
 
@@ -114,6 +116,8 @@ class Document:
         self._types: dict[str, str] = {}
         self._terms: dict[Term, str] = {}
         self._calls: dict[tuple[str, str, tuple[str, ...]], str] = {}
+        self._proofs: dict[str, list[str]] = {}
+        self._casts: dict[str, str] = {}
         self._declarations: dict[str, str] = {}
 
     def variable(self, name: str) -> str:
@@ -149,8 +153,18 @@ class Document:
         return self._declare("t", "", text, tuple(bound))
 
     def lemma(self, statement: str, proof: str, bound: Sequence[str] = ()) -> str:
-        """A short proof of the statement, for all the bound variables and hypotheses."""
-        return self._declare("p", f" : {statement}", proof, tuple(bound))
+        """A short proof of the statement, for all the bound variables and hypotheses.
+
+        An earlier proof serves if it assumes no more than this one.
+        """
+        if bound:
+            return self._declare("p", f" : {statement}", proof, tuple(bound))
+        allowed, earlier = {*self.parameters(f"{statement} {proof}")}, self._proofs.setdefault(statement, [])
+        for found in earlier:
+            if allowed.issuperset(_PARAMETER.findall(found)):
+                return found
+        earlier.append(self._declare("p", f" : {statement}", proof, ()))
+        return earlier[-1]
 
     def discharge(self, proof: str, statement: str, proofs: Mapping[str, str]) -> str:
         """The proof with other proofs in place of some hypotheses."""
@@ -173,13 +187,26 @@ class Document:
         return name
 
     def declarations(self, text: str) -> list[str]:
-        """Those that a text rests on, in order."""
-        needed, found = set(_DECLARED.findall(text)), []
+        """Those that a text rests on, in order. A lemma that is used once is put where it is used."""
+        uses, needed = Counter(_DECLARED.findall(text) * 2), []
         for name, declaration in reversed(self._declarations.items()):
-            if name in needed:
-                needed.update(_DECLARED.findall(declaration))
-                found.append(declaration)
-        return found[::-1]
+            if uses[name]:
+                uses.update(_DECLARED.findall(declaration)[1:])
+                needed.append(name)
+
+        def inlined(found: re.Match[str]) -> str:
+            name = found[0].strip("()").partition(" ")[0]
+            if uses[name] > 1 or found[0] not in self._casts:
+                return found[0]
+            uses[name] = 0
+            return _CALL.sub(inlined, self._casts[found[0]])
+
+        kept = []
+        for name in needed:
+            if uses[name]:
+                head, _, body = self._declarations[name].partition(" := ")
+                kept.append(f"{head} := {_CALL.sub(inlined, body)}")
+        return kept[::-1]
 
     def _declare(self, kind: str, statement: str, body: str, bound: tuple[str, ...]) -> str:
         key = (statement, body, bound)
@@ -190,6 +217,8 @@ class Document:
             free = [name for name in every if name not in bound]
             name = self.closed(kind, f"{self.binders((*free, *bound))}{statement} := {body}")
             self._calls[key] = call(name, *free)
+            if statement and not bound:
+                self._casts[self._calls[key]] = f"({body}{statement})"
         return self._calls[key]
 
     def _print(self, term: Term) -> str:

@@ -87,23 +87,23 @@ class Facts(ABC):
     def by(self, old: Term, proof: str, new: Term) -> Rewrite:
         return Rewrite(self.document.term(old), new, proof)
 
+    def stated(self, change: Rewrite) -> Rewrite:
+        """The same rewrite, by a lemma of its own."""
+        if not change.proof:
+            return change
+        statement = f"same {change.left} {self.document.term(change.term)}"
+        return change._replace(proof=self.document.lemma(statement, change.proof))
+
     def remembered(self, key: object, find: Callable[[], Rewrite]) -> Rewrite:
-        """A rewrite that is found once, and stated as a lemma."""
         if key not in self.rewrites:
-            left, term, proof = find()
-            statement = f"same {left} {self.document.term(term)}"
-            self.rewrites[key] = Rewrite(
-                left, term, proof and self.document.lemma(statement, proof)
-            )
+            self.rewrites[key] = self.stated(find())
         return self.rewrites[key]
 
     def onward(self, old: Term, change: Rewrite) -> Rewrite:
         """The rewrite of a defined term, and then the reduction of what it gives."""
-        stated = self.remembered(
-            (old, change), lambda: change._replace(left=self.document.term(old))
-        )
-        self.learn(stated.term, stated.forward(self.defined(old), "defined"))
-        return stated.then(self.reduced(stated.term))
+        change = self.stated(change._replace(left=self.document.term(old)))
+        self.learn(change.term, change.forward(self.defined(old), "defined"))
+        return change.then(self.reduced(change.term))
 
     def cases(
         self, form: Term, signs: Signs, statement: str, prove: Callable[[Self, Signs], str]

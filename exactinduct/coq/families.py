@@ -10,7 +10,14 @@ from exactinduct.coq.powers import regrouped
 from exactinduct.coq.reflection import atoms_of, is_arithmetic
 from exactinduct.coq.rewriting import congruent, equal, folded
 from exactinduct.kernel.algebra import _family as family_of
-from exactinduct.kernel.terms import MINUS_ONE, ONE, Term, number
+from exactinduct.kernel.terms import MINUS_ONE, ONE, ZERO, Term, number
+
+
+def reducible(facts: Facts, term: Term) -> list[Term]:
+    """The atoms, but a product that is 0 stays whole. The arithmetic above them needs no folding."""
+    if not is_arithmetic(term) or (term.head == "*" and facts.scope.reduced(term) == ZERO):
+        return [term]
+    return [part for argument in term.arguments for part in reducible(facts, argument)]
 
 
 class Families:
@@ -23,11 +30,21 @@ class Families:
         for family, place in (family_of(atom) for term in terms for atom in atoms_of(term)):
             self._places.setdefault(family, set()).add(place)
 
+    def reduced(self, term: Term) -> Rewrite:
+        """The term with each reducible part reduced, and in the leaders."""
+        facts = self.facts
+        if reducible(facts, term) == [term]:
+            change = facts.reduced(term)
+            change = change.then(self.led(change.term))
+        else:
+            change = congruent(term.head, [self.reduced(part) for part in term.arguments])
+        return facts.stated(change._replace(left=facts.document.term(term)))
+
     def led(self, term: Term) -> Rewrite:
         """The term in the leaders, with nothing folded."""
         if term not in self._found:
             change = self._led(term)._replace(left=self.facts.document.term(term))
-            self._found[term] = self.facts.remembered((term, change), lambda: change)
+            self._found[term] = self.facts.stated(change)
         return self._found[term]
 
     def _led(self, term: Term) -> Rewrite:

@@ -140,7 +140,7 @@ def _written_out(facts: Facts, total: Range, length: int) -> Rewrite:
     first = _written_out(facts, total.over(lower, middle), half)
     second = _written_out(facts, total.over(middle + 1, upper), length - half)
     found = split(facts, total, middle).then(_joined(facts, total, first, second))
-    return facts.remembered(("written out", total), lambda: found)
+    return facts.stated(found)
 
 
 def _joined(facts: Facts, total: Range, *parts: Rewrite) -> Rewrite:

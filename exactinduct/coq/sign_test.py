@@ -9,7 +9,7 @@ from exactinduct import hints, limits
 from exactinduct.coq.document import UnsupportedError, call, minus, plus, times
 from exactinduct.coq.enclosures import gathered, root_order
 from exactinduct.coq.facts import Facts, Rewrite
-from exactinduct.coq.families import Families
+from exactinduct.coq.families import Families, reducible
 from exactinduct.coq.reflection import Ring, Signed, raised, signs_of, skeleton
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL
 from exactinduct.kernel.syntax import to_fraction
@@ -27,10 +27,10 @@ from exactinduct.kernel.terms import (
 
 def polynomial_signs(facts: Facts, term: Term, signed: Mapping[Term, Signed]) -> Signed:
     """The signs of a defined term, with the help of some reduced terms whose signs are known."""
-    reduced = facts.reduced(term)
-    bases = [root.arguments[0] for x in (reduced.term, *signed) for root in _roots(x)]
-    families = Families(facts, [reduced.term, *signed, *bases])
-    change = reduced.then(families.led(reduced.term))
+    terms = [*(facts.reduced(part).term for part in reducible(facts, term)), *signed]
+    bases = [root.arguments[0] for part in terms for root in _roots(part)]
+    families = Families(facts, [*terms, *bases])
+    change = families.reduced(term)
     facts.learn(change.term, change.forward(facts.defined(term), "defined"))
     helpers = {}
     for other, (signs, proof) in signed.items():

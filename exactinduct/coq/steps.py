@@ -231,7 +231,7 @@ class Replay:
 def _equation(context: Context, left: Term, right: Term) -> Rewrite:
     texts = map(context.document.term, (left, right))
     proof = call("equation", *texts, context.require(minus(left, right), NULL))
-    return context.remembered((left, "=", right), lambda: context.by(left, proof, right))
+    return context.stated(context.by(left, proof, right))
 
 
 def _exchanging(
@@ -242,7 +242,7 @@ def _exchanging(
     rest: _Rest,
     deep: bool = False,
 ) -> str:
-    change = context.remembered((old, change), lambda: change)
+    change = context.stated(change)
     whole = replaced(context, inference.before.term, old, change, deep)
     return expect(whole, inference.after.term).backward(rest(context))
 

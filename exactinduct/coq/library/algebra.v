@@ -1,5 +1,8 @@
 (* A test of identities between rational functions, and of signs, by computation. *)
 
+Lemma swap x y z : x * (y * z) = y * (x * z).
+Proof. rewrite <- !Rmult_assoc, (Rmult_comm x). reflexivity. Qed.
+
 (* Horner's form: Next a b is a + x*b, where x is the first variable and a has only later ones. *)
 Inductive poly := Coefficient (z : Z) | Next (a b : poly).
 
@@ -9,13 +12,13 @@ Fixpoint horner (l : list R) p :=
 Definition next a b := match a, b with Coefficient _, Coefficient 0 => a | _, _ => Next a b end.
 
 Lemma next_ok l a b : horner l (next a b) = horner (tl l) a + hd 0 l * horner l b.
-Proof. destruct a, b as [[]|]; try reflexivity. cbn. ring. Qed.
+Proof. destruct a, b as [[]|]; try reflexivity. cbn [next horner]. rewrite Rmult_0_r, Rplus_0_r. reflexivity. Qed.
 
 Fixpoint shifted z p :=
   match p with Coefficient y => Coefficient (z + y) | Next a b => Next (shifted z a) b end.
 
 Lemma shifted_ok z p : forall l, horner l (shifted z p) = IZR z + horner l p.
-Proof. induction p; intro; cbn; [apply plus_IZR | rewrite IHp1; ring]. Qed.
+Proof. induction p; intro; cbn [shifted horner]; [apply plus_IZR | rewrite IHp1; apply Rplus_assoc]. Qed.
 
 Fixpoint poly_add p q := match p, q with
   | Coefficient z, _ => shifted z q
@@ -24,15 +27,18 @@ Fixpoint poly_add p q := match p, q with
 
 Lemma poly_add_ok p : forall q l, horner l (poly_add p q) = horner l p + horner l q.
 Proof.
-  induction p; intros; [apply shifted_ok|].
-  destruct q; cbn [poly_add]; rewrite ?shifted_ok, ?next_ok, ?IHp1, ?IHp2; cbn; ring.
+  induction p; intros; [apply shifted_ok|]. destruct q; [rewrite Rplus_comm; apply (shifted_ok z (Next p1 p2))|].
+  cbn [poly_add horner]. rewrite next_ok, IHp1, IHp2. ring.
 Qed.
 
 Fixpoint scaled z p :=
   match p with Coefficient y => Coefficient (z * y) | Next a b => next (scaled z a) (scaled z b) end.
 
 Lemma scaled_ok z p : forall l, horner l (scaled z p) = IZR z * horner l p.
-Proof. induction p; intro; cbn; [apply mult_IZR | rewrite next_ok, IHp1, IHp2; ring]. Qed.
+Proof.
+  induction p; intro; cbn [scaled horner]; [apply mult_IZR|].
+  rewrite next_ok, IHp1, IHp2, Rmult_plus_distr_l. apply f_equal, swap.
+Qed.
 
 Fixpoint poly_mul p q := match p with
   | Coefficient 0 => p
@@ -47,11 +53,11 @@ Fixpoint poly_mul p q := match p with
 Lemma poly_mul_ok p : forall q l, horner l (poly_mul p q) = horner l p * horner l q.
 Proof.
   induction p; intros.
-  - destruct z as [|[]|]; try apply scaled_ok; cbn; ring.
-  - cbn [poly_mul]. rewrite poly_add_ok, next_ok, IHp2.
-    match goal with |- horner l ?f + _ = _ => assert (E : horner l f = horner (tl l) p1 * horner l q) end.
-    { induction q; rewrite next_ok, ?scaled_ok, ?IHp1, ?IHq2; cbn; ring. }
-    rewrite E. cbn. ring.
+  - destruct z as [|[]|]; try apply scaled_ok; symmetry; [apply Rmult_0_l | apply Rmult_1_l].
+  - cbn [poly_mul horner]. rewrite poly_add_ok, next_ok, IHp2, Rplus_0_l, Rmult_plus_distr_r, Rmult_assoc. f_equal.
+    induction q; rewrite next_ok; cbn [horner].
+    + rewrite scaled_ok, Rmult_0_r, Rplus_0_r. apply Rmult_comm.
+    + rewrite IHp1, IHq2, Rmult_plus_distr_l. apply f_equal, swap.
 Qed.
 
 Fixpoint poly_eq p q := match p, q with
@@ -61,21 +67,25 @@ Fixpoint poly_eq p q := match p, q with
 
 Lemma poly_eq_ok p : forall q, poly_eq p q = true -> p = q.
 Proof.
-  induction p; intros [] E; try easy; cbn in E; [now apply f_equal, Z.eqb_eq|].
-  destruct (poly_eq p2 b) eqn:F; [f_equal; auto | easy].
+  induction p; intros [] E; try discriminate E; cbn [poly_eq] in E; [apply f_equal, Z.eqb_eq, E|].
+  destruct (poly_eq p2 b) eqn:F; [exact (f_equal2 Next (IHp1 _ E) (IHp2 _ F)) | discriminate E].
 Qed.
 
 Fixpoint generator i := match i with
   | O => Next (Coefficient 0) (Coefficient 1) | S j => Next (generator j) (Coefficient 0) end.
 
 Lemma generator_ok i : forall l, horner l (generator i) = nth i l 0.
-Proof. induction i; intros []; cbn; rewrite ?IHi; try destruct i; cbn; ring. Qed.
+Proof.
+  induction i; intro l; cbn [generator horner].
+  - rewrite Rplus_0_l, Rmult_1_r. destruct l; reflexivity.
+  - rewrite Rmult_0_r, Rplus_0_r, IHi. destruct l; [destruct i|]; reflexivity.
+Qed.
 
 (* Products stay as lists of factors, so that what two of them share is never multiplied out. *)
 Fixpoint product l ps := match ps with nil => 1 | p :: r => horner l p * product l r end.
 
 Lemma product_app l ps qs : product l (ps ++ qs) = product l ps * product l qs.
-Proof. induction ps; cbn; rewrite ?IHps; ring. Qed.
+Proof. induction ps; cbn [app product]; symmetry; [apply Rmult_1_l | rewrite IHps; apply Rmult_assoc]. Qed.
 
 Definition expanded := fold_right poly_mul (Coefficient 1).
 
@@ -87,9 +97,9 @@ Fixpoint without p qs := match qs with
 
 Lemma without_ok l p qs : forall r, without p qs = Some r -> product l qs = horner l p * product l r.
 Proof.
-  induction qs as [|q qs IH]; cbn; intros r E; [easy|]. destruct (poly_eq p q) eqn:F.
-  - apply poly_eq_ok in F. congruence.
-  - destruct (without p qs); inversion E. cbn. rewrite (IH _ eq_refl). ring.
+  induction qs as [|q qs IH]; cbn [without product]; intros r E; [discriminate|]. destruct (poly_eq p q) eqn:F.
+  - injection E as <-. rewrite (poly_eq_ok _ _ F). reflexivity.
+  - destruct (without p qs); [injection E as <- | discriminate]. rewrite (IH _ eq_refl). apply swap.
 Qed.
 
 Fixpoint shared ps qs := match ps with
@@ -101,9 +111,11 @@ Fixpoint shared ps qs := match ps with
 Lemma shared_ok l ps : forall qs, let '(g, a, b) := shared ps qs in
   product l ps = product l g * product l a /\ product l qs = product l g * product l b.
 Proof.
-  induction ps as [|p r IH]; intro qs; cbn; [split; ring|].
-  destruct (without p qs) as [rest|] eqn:E; [rewrite (without_ok l _ _ _ E); specialize (IH rest) | specialize (IH qs)];
-    destruct shared as [[g a] b], IH as [-> ->]; cbn; split; ring.
+  induction ps as [|p r IH]; intro qs; cbn [shared]; [split; symmetry; apply Rmult_1_l|].
+  destruct (without p qs) as [rest|] eqn:E.
+  - specialize (IH rest). destruct shared as [[g a] b], IH as [A B]. cbn [product].
+    rewrite (without_ok l _ _ _ E), A, B, !Rmult_assoc. split; reflexivity.
+  - specialize (IH qs). destruct shared as [[g a] b], IH as [A B]. split; [|exact B]. cbn [product]. rewrite A. apply swap.
 Qed.
 
 Definition stands l x (f : list poly * list poly) :=
@@ -113,9 +125,9 @@ Definition vanishes (f : list poly * list poly) := existsb (poly_eq (Coefficient
 
 Lemma vanishes_ok l x f : stands l x f -> vanishes f = true -> x = 0.
 Proof.
-  intros [A B] C. apply (Rmult_eq_reg_r (product l (snd f))); auto. rewrite B, Rmult_0_l. clear A B.
-  unfold vanishes in C. induction (fst f) as [|p r IH]; [easy|]. cbn [product].
-  apply orb_prop in C. destruct C as [C|C]; [apply poly_eq_ok in C; subst; cbn | rewrite IH by auto]; ring.
+  intros [A B] C. refine (Rmult_eq_reg_r _ _ _ _ A). rewrite B, Rmult_0_l. clear A B.
+  unfold vanishes in C. induction (fst f) as [|p r IH]; [discriminate C|]. cbn [product].
+  destruct (orb_prop _ _ C) as [E|E]; [rewrite <- (poly_eq_ok _ _ E); apply Rmult_0_l | rewrite (IH E); apply Rmult_0_r].
 Qed.
 
 Definition fraction_add f g := if vanishes f then g else if vanishes g then f else
@@ -126,14 +138,14 @@ Definition fraction_add f g := if vanishes f then g else if vanishes g then f el
 Lemma fraction_add_ok l x y f g : stands l x f -> stands l y g -> stands l (x + y) (fraction_add f g).
 Proof.
   intros F G. unfold fraction_add.
-  destruct (vanishes f) eqn:V; [now rewrite (vanishes_ok _ _ _ F V), Rplus_0_l|].
-  destruct (vanishes g) eqn:W; [now rewrite (vanishes_ok _ _ _ G W), Rplus_0_r|].
-  pose proof (shared_ok l (fst f) (fst g)) as T. pose proof (shared_ok l (snd f) (snd g)) as B.
-  destruct shared as [[top a] b], shared as [[bottom c] d], F as [F1 F2], G as [G1 G2], T as [T1 T2], B as [B1 B2].
-  rewrite T1, T2, B1, B2 in *. apply Rmult_neq_0_reg in F1, G1. destruct F1, G1.
-  split; cbn [fst snd product]; rewrite ?poly_add_ok, ?expanded_ok, !product_app; [auto with real|].
-  transitivity (product l d * (product l top * product l a) + product l c * (product l top * product l b));
-    [rewrite <- F2, <- G2|]; ring.
+  destruct (vanishes f) eqn:V; [rewrite (vanishes_ok _ _ _ F V), Rplus_0_l; exact G|].
+  destruct (vanishes g) eqn:W; [rewrite (vanishes_ok _ _ _ G W), Rplus_0_r; exact F|].
+  generalize (shared_ok l (fst f) (fst g)), (shared_ok l (snd f) (snd g)), F, G. unfold stands.
+  destruct shared as [[top a] b], shared as [[bottom c] d]. intros [-> ->] [-> ->] [F1 F2] [G1 G2].
+  cbn [fst snd product]. rewrite poly_add_ok, !expanded_ok, !product_app. split.
+  - rewrite (Rmult_comm (product l d)). exact (Rmult_integral_contrapositive_currified _ _ (proj2 (Rmult_neq_0_reg _ _ F1)) G1).
+  - rewrite (Rmult_comm _ (product l top)), Rmult_plus_distr_l, !(swap (product l top)), <- F2, <- G2.
+    generalize (product l c), (product l d), (product l bottom). clear. intros. ring.
 Qed.
 
 Definition fraction_mul f g := let '(_, a, b) := shared (fst g ++ fst f) (snd g ++ snd f) in (a, b).
@@ -142,9 +154,9 @@ Lemma fraction_mul_ok l x y f g : stands l x f -> stands l y g -> stands l (x * 
 Proof.
   intros [F1 F2] [G1 G2]. unfold fraction_mul. pose proof (shared_ok l (fst g ++ fst f) (snd g ++ snd f)) as S.
   destruct shared as [[c a] b], S as [A B]. rewrite product_app in A, B.
-  assert (N : product l c * product l b <> 0) by (rewrite <- B; auto with real).
-  apply Rmult_neq_0_reg in N. destruct N. split; auto. apply (Rmult_eq_reg_l (product l c)); auto. cbn.
-  transitivity (x * y * (product l c * product l b)); [|rewrite <- A, <- B, <- F2, <- G2]; ring.
+  pose proof (Rmult_integral_contrapositive_currified _ _ G1 F1) as N. rewrite B in N.
+  destruct (Rmult_neq_0_reg _ _ N) as [C D]. split; [exact D|]. refine (Rmult_eq_reg_l _ _ _ _ C). cbn [fst snd].
+  rewrite swap, <- A, <- B, <- F2, <- G2. generalize (product l (snd f)), (product l (snd g)). clear. intros. ring.
 Qed.
 
 Fixpoint fraction_pow f n := match n with O => (nil, nil) | S m => fraction_mul (fraction_pow f m) f end.
@@ -175,15 +187,19 @@ Fixpoint fraction e := match e with
 Lemma fraction_ok l e : defined (meaning l e) -> stands (map value l) (value (meaning l e)) (fraction e).
 Proof.
   assert (M : forall i, stands (map value l) (value (member l i)) (generator i :: nil, nil)).
-  { split; cbn; [lra|]. rewrite generator_ok. f_equal. revert i. induction l; intros []; cbn; auto. }
-  induction e; cbn [meaning fraction]; try (intros _; apply M).
-  - intros _. assert (IZR (Zpos q) <> 0) by now apply not_0_IZR. destruct q; split; cbn; try lra; now field.
-  - intros (A & B & _). apply fraction_add_ok; auto.
-  - intros (A & B & _). apply fraction_mul_ok; auto.
-  - intros (A & _ & B). apply power_domain in B. cbn [value ap2 num]. rewrite power_whole.
+  { split; [exact R1_neq_R0|]. cbn. rewrite generator_ok. f_equal. revert i. induction l; intros []; cbn; auto. }
+  induction e; cbn [meaning fraction]; [intros _ | intros _; apply M | intros _; apply M | ..].
+  - assert (Q : IZR (Zpos q) <> 0) by (apply not_0_IZR; discriminate).
+    assert (S : stands (map value l) (IZR p / IZR (Zpos q)) (Coefficient p :: nil, Coefficient (Zpos q) :: nil)).
+    { split; cbn; rewrite !Rmult_1_r; [exact Q|]. unfold Rdiv. rewrite Rmult_assoc, (Rinv_l _ Q). apply Rmult_1_r. }
+    destruct q; try exact S. exact (conj R1_neq_R0 eq_refl).
+  - intros (A & B & _). exact (fraction_add_ok _ _ _ _ _ (IHe1 A) (IHe2 B)).
+  - intros (A & B & _). exact (fraction_mul_ok _ _ _ _ _ (IHe1 A) (IHe2 B)).
+  - intros (A & _ & B). apply (power_domain _ k) in B. cbn [value ap2 num]. rewrite power_whole.
     pose proof (fraction_pow_ok _ _ _ (Z.abs_nat k) (IHe A)) as P. destruct k; try exact P.
-    destruct B as [B|B]; [|lia]. apply (pow_nonzero _ (Pos.to_nat p)) in B. destruct P as [P Q].
-    split; cbn in *; rewrite <- Q; [auto with real | now field].
+    destruct B as [B|B]; [|destruct (B eq_refl)]. apply (pow_nonzero _ (Pos.to_nat p)) in B. destruct P as [P Q].
+    split; cbn [Z.ltb Z.compare fst snd powerRZ]; rewrite <- Q; [exact (Rmult_integral_contrapositive_currified _ _ B P)|].
+    rewrite <- Rmult_assoc, Rinv_l by exact B. apply Rmult_1_l.
 Qed.
 
 Definition identical a b := vanishes (fraction (Add a (Mul (Const (-1) 1) b))).
@@ -207,20 +223,25 @@ Fixpoint covers d e := match e with
 
 Lemma covers_ok l d e : defined (meaning l d) -> covers d e = true -> defined (meaning l e).
 Proof.
-  intro D. induction e; cbn [covers]; try easy; rewrite ?andb_true_iff.
-  - induction d; cbn [occurs]; try easy; rewrite ?orb_true_iff; cbn [meaning defined ap2] in *; try tauto.
-    intro E. apply Nat.eqb_eq in E. now subst.
-  - intros []. apply defined_add; auto.
-  - intros []. apply defined_mul; auto.
-  - intros [A B]. repeat split; auto. apply power_domain. apply orb_prop in B. destruct B; [right; lia|].
-    destruct e; try easy. left. cbn [meaning]. rewrite ratio_value.
-    apply Rmult_integral_contrapositive_currified; [|apply Rinv_neq_0_compat]; apply not_0_IZR; lia.
+  intro D. induction e; cbn [covers]; intro C; try exact I.
+  - induction d; try discriminate C; cbn [occurs] in C.
+    + apply Nat.eqb_eq in C. rewrite C. exact D.
+    + destruct (orb_prop _ _ C) as [E|E]; [exact (IHd1 (proj1 D) E) | exact (IHd2 (proj1 (proj2 D)) E)].
+    + destruct (orb_prop _ _ C) as [E|E]; [exact (IHd1 (proj1 D) E) | exact (IHd2 (proj1 (proj2 D)) E)].
+    + exact (IHd (proj1 D) C).
+  - destruct (andb_prop _ _ C) as [A B]. exact (defined_add (IHe1 A) (IHe2 B)).
+  - destruct (andb_prop _ _ C) as [A B]. exact (defined_mul (IHe1 A) (IHe2 B)).
+  - destruct (andb_prop _ _ C) as [A B]. refine (conj (IHe A) (conj I (proj2 (power_domain _ _) _))).
+    destruct (orb_prop _ _ B) as [E|E]; [right; exact (Zle_bool_imp_le _ _ E) | left].
+    destruct e; try discriminate E. generalize (proj2 (sign_ratio p q)).
+    destruct p; [discriminate E | apply Rgt_not_eq | apply Rlt_not_eq].
 Qed.
 
 Lemma rearrange l a b : covers a b && covers b a && identical a b = true -> same (meaning l a) (meaning l b).
 Proof.
-  rewrite !andb_true_iff. intros [[A B] C]. apply same_both; intro D; [|eauto using covers_ok].
-  pose proof (covers_ok _ _ _ D A). split; auto. now apply equal.
+  intro E. destruct (andb_prop _ _ E) as [F C], (andb_prop _ _ F) as [A B].
+  apply same_both; intro D; [|exact (covers_ok _ _ _ D B)].
+  pose proof (covers_ok _ _ _ D A) as X. exact (conj X (proj2 (equal _ _ _ D X C) D)).
 Qed.
 
 (* In a reason, Atom i stands for the i-th of some expressions whose signs are known. *)
@@ -243,10 +264,10 @@ Proof.
   intro K. induction reason; cbn [follow].
   - apply sign_ratio.
   - exact (conj I I).
-  - revert i. induction known as [|[s e] r IH]; intros []; try exact I; [|apply IH]; apply K.
-  - destruct (follow known reason1) as [[]|], (follow known reason2) as [[]|]; try exact I. now apply sign_add.
-  - destruct (follow known reason1) as [[]|], (follow known reason2) as [[]|]; try exact I. now apply sign_mul.
-  - destruct (follow known reason) as [[s e]|]; auto. destruct (_ && _) eqn:E; auto. now apply sign_raised.
+  - revert i. induction known as [|[s e] r IH]; intros []; try exact I; [exact (proj1 K) | apply (IH (proj2 K))].
+  - destruct (follow known reason1) as [[]|], (follow known reason2) as [[]|]; try exact I. exact (sign_add IHreason1 IHreason2).
+  - destruct (follow known reason1) as [[]|], (follow known reason2) as [[]|]; try exact I. exact (sign_mul IHreason1 IHreason2).
+  - destruct (follow known reason) as [[s e]|]; [|exact I]. destruct (_ && _) eqn:E; [exact I | exact (sign_raised k IHreason E)].
 Qed.
 
 Definition justifies known reason s e :=
@@ -255,6 +276,6 @@ Definition justifies known reason s e :=
 Lemma derive l known reason s e : all_hold l known -> defined (meaning l e) ->
   justifies known reason s e = true -> sign s (meaning l e).
 Proof.
-  intros K D. apply (follow_ok _ _ reason) in K. unfold justifies. destruct follow as [[t d]|]; [|easy].
-  rewrite andb_true_iff. intros [A B]. exact (weaken s (sign_same (equal l d e (sign_defined K) D B) K) A).
+  intros K D. apply (follow_ok _ _ reason) in K. unfold justifies. destruct follow as [[t d]|]; [|discriminate].
+  intro E. destruct (andb_prop _ _ E) as [A B]. exact (weaken s (sign_same (equal l d e (sign_defined K) D B) K) A).
 Qed.

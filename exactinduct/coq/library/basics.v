@@ -100,50 +100,68 @@ Proof. now intros []. Qed.
 Lemma sign_any {x} : defined x -> sign Any x.
 Proof. now split. Qed.
 
-Lemma allows_cases s r : allows s r <->
-  r < 0 /\ below s = true \/ r = 0 /\ zero s = true \/ 0 < r /\ above s = true.
+(* A real has one of three signs, and a set of signs allows it if it has that one. *)
+Definition is_sign c r := match c with Lt => r < 0 | Eq => r = 0 | Gt => 0 < r end.
+
+Definition has s c := match c with Lt => below s | Eq => zero s | Gt => above s end.
+
+Lemma some_sign r : exists c, is_sign c r.
+Proof. destruct (Rtotal_order r 0) as [A|[A|A]]; [exists Lt | exists Eq | exists Gt]; exact A. Qed.
+
+Lemma allows_has c {r} s : is_sign c r -> has s c = true -> allows s r.
 Proof.
-  split.
-  - destruct (Rtotal_order r 0) as [A|[A|A]]; [left | right; left | right; right];
-      (split; [exact A|]); destruct s as [[] [] []]; try reflexivity; cbn in *; lra.
-  - destruct s as [a b c]; cbn. intros [[A ->]|[[A ->]|[A ->]]]; unfold allows; cbn;
-      repeat match goal with |- context [if ?b then _ else _] => destruct b end; auto with real.
+  destruct c, s as [[] [] []]; intros A B; try discriminate B;
+    first [exact I | exact A | exact (or_introl A) | exact (or_intror A) | exact (or_intror (eq_sym A))
+      | exact (Rlt_not_eq _ _ A) | exact (Rgt_not_eq _ _ A)].
 Qed.
 
-Ltac each_sign H := apply allows_cases in H; destruct H as [[? H]|[[? H]|[? H]]].
+Lemma has_allows {s r} : allows s r -> exists c, is_sign c r /\ has s c = true.
+Proof.
+  destruct s as [[] [] []]; intro A;
+    [destruct (Rtotal_order r 0) as [B|[B|B]] | destruct A as [B|B] | destruct (Rdichotomy _ _ A) as [B|B]
+    | rename A into B | destruct A as [B|B]; [|symmetry in B] | rename A into B | rename A into B | destruct A];
+    first [exists Lt; exact (conj B eq_refl) | exists Eq; exact (conj B eq_refl) | exists Gt; exact (conj B eq_refl)].
+Qed.
+
+Lemma one_sign {c d r} : is_sign c r -> is_sign d r -> c = d.
+Proof.
+  destruct c, d; cbn; intros A B; try reflexivity; subst; exfalso;
+    first [exact (Rlt_irrefl _ A) | exact (Rlt_irrefl _ B) | exact (Rlt_asym _ _ A B)].
+Qed.
 
 Definition within s t := implb (below s) (below t) && implb (zero s) (zero t) && implb (above s) (above t).
 
 Lemma allows_within s t r : within s t = true -> allows s r -> allows t r.
 Proof.
-  unfold within. rewrite !andb_true_iff. intros [[A B] C] D. apply allows_cases.
-  each_sign D; rewrite D in *; auto.
+  intros W A. destruct (has_allows A) as (c & C & H). apply (allows_has c t C).
+  apply andb_prop in W. destruct W as [W Z]. apply andb_prop in W. destruct W as [X Y].
+  destruct c; cbn in H; [rewrite H in Y | rewrite H in X | rewrite H in Z]; assumption.
 Qed.
 
 Lemma weaken {s x} t : sign s x -> within s t = true -> sign t x.
-Proof. intros [A B] C. split; eauto using allows_within. Qed.
+Proof. intros [A B] C. exact (conj A (allows_within _ _ _ C B)). Qed.
 
 Lemma meet {s t x} u : sign s x -> sign t x ->
   within (Signs (below s && below t) (zero s && zero t) (above s && above t)) u = true -> sign u x.
 Proof.
-  intros [A B] [_ C]. apply weaken. split; auto. apply allows_cases; cbn.
-  each_sign B; each_sign C; rewrite B, C; auto; exfalso; lra.
+  intros [A B] [_ C]. apply weaken. split; [exact A|].
+  destruct (has_allows B) as (c & P & Q), (has_allows C) as (d & X & Y). destruct (one_sign P X).
+  apply (allows_has c _ P). destruct c; exact (andb_true_intro (conj Q Y)).
 Qed.
 
 Lemma contradiction {s t x} : sign s x -> sign t x ->
   below s && below t || zero s && zero t || above s && above t = false -> False.
 Proof.
-  intros A B C. rewrite !orb_false_iff in C. destruct C as [[C D] E].
-  apply (meet (Signs false false false) A B). now rewrite C, D, E.
+  intros A B C. apply orb_false_elim in C. destruct C as [C E]. apply orb_false_elim in C. destruct C as [C D].
+  apply (meet (Signs false false false) A B). rewrite C, D, E. reflexivity.
 Qed.
 
 Lemma by_cases {P : Prop} {x} s t : defined x -> (sign s x -> P) -> (sign t x -> P) ->
   within (Signs (negb (below s)) (negb (zero s)) (negb (above s))) t = true -> P.
 Proof.
-  intros D A B C. enough (E : sign s x \/ sign (Signs (negb (below s)) (negb (zero s)) (negb (above s))) x)
-    by (destruct E; eauto using weaken).
-  unfold sign. rewrite !allows_cases; cbn.
-  destruct (Rtotal_order (value x) 0) as [E|[E|E]]; [destruct (below s) | destruct (zero s) | destruct (above s)]; auto 7.
+  intros D A B C. destruct (some_sign (value x)) as [c S]. destruct (has s c) eqn:H.
+  - exact (A (conj D (allows_has c s S H))).
+  - refine (B (conj D (allows_within _ _ _ C (allows_has c _ S _)))). destruct c; exact (f_equal negb H).
 Qed.
 
 Definition plus s t := Signs (below s || below t)
@@ -154,20 +172,29 @@ Definition times s t := Signs (below s && above t || above s && below t)
 
 Lemma allows_plus s t a b : allows s a -> allows t b -> allows (plus s t) (a + b).
 Proof.
-  intros A B. apply allows_cases; cbn.
-  destruct (Rtotal_order (a + b) 0) as [C|[C|C]]; [left | right; left | right; right]; (split; [exact C|]);
-    each_sign A; each_sign B; rewrite ?A, ?B; cbn; rewrite ?orb_true_r; try reflexivity; exfalso; lra.
+  intros A B. destruct (has_allows A) as (c & P & X), (has_allows B) as (d & Q & Y), (some_sign (a + b)) as [e S].
+  assert (E : match c, d with Eq, _ => is_sign d (a + b) | _, Eq | Lt, Lt | Gt, Gt => is_sign c (a + b) | _, _ => True end).
+  { destruct c, d; cbn in P, Q |- *; subst; rewrite ?Rplus_0_l, ?Rplus_0_r; try assumption; try exact I; try reflexivity.
+    - rewrite <- (Rplus_0_r 0). exact (Rplus_lt_compat _ _ _ _ P Q).
+    - exact (Rplus_lt_0_compat _ _ P Q). }
+  apply (allows_has e _ S). destruct c, d; try rewrite (one_sign S E); try destruct e; cbn in X, Y |- *;
+    rewrite ?X, ?Y; cbn; rewrite ?orb_true_r; reflexivity.
 Qed.
 
 Lemma allows_times s t a b : allows s a -> allows t b -> allows (times s t) (a * b).
 Proof.
-  intros A B. apply allows_cases; cbn.
-  each_sign A; each_sign B; subst; rewrite ?A, ?B, ?Rmult_0_l, ?Rmult_0_r; cbn; rewrite ?orb_true_r; auto;
-    [right; right | left | left | right; right]; split; auto; nra.
+  intros A B. destruct (has_allows A) as (c & P & X), (has_allows B) as (d & Q & Y).
+  apply (allows_has match c, d with Eq, _ | _, Eq => Eq | Lt, Lt | Gt, Gt => Gt | _, _ => Lt end).
+  - destruct c, d; cbn in P, Q |- *; subst; try apply Rmult_0_l; try apply Rmult_0_r.
+    + rewrite <- (Rmult_0_r a). exact (Rmult_lt_gt_compat_neg_l _ _ _ P Q).
+    + rewrite <- (Rmult_0_l b). exact (Rmult_lt_compat_r _ _ _ Q P).
+    + rewrite <- (Rmult_0_r a). exact (Rmult_lt_compat_l _ _ _ P Q).
+    + exact (Rmult_lt_0_compat _ _ P Q).
+  - destruct c, d; cbn in X, Y |- *; rewrite ?X, ?Y; try reflexivity; apply orb_true_r.
 Qed.
 
 Lemma ratio_value p q : value (ratio p q) = IZR p / IZR (Zpos q).
-Proof. destruct q; cbn; auto. field. Qed.
+Proof. destruct q; try reflexivity. unfold Rdiv. rewrite Rinv_1. symmetry. apply Rmult_1_r. Qed.
 
 Lemma floor_IZR k : Int_part (IZR k) = k.
 Proof. unfold Int_part. rewrite <- (tech_up _ (k + 1)); [lia | |]; rewrite plus_IZR; lra. Qed.
@@ -202,10 +229,11 @@ Proof. cbn. now rewrite if_whole, floor_IZR. Qed.
 
 Lemma power_domain b k : domain2 power b (IZR k) <-> b <> 0 \/ (0 <= k)%Z.
 Proof.
-  cbn. split.
-  - intros [A|[[_ A]|[A _]]]; auto using le_IZR with real.
-  - intro A. pose proof (whole_integer k).
-    destruct (Rtotal_order b 0) as [B|[B|B]]; auto. destruct A; [tauto | auto using IZR_le].
+  split.
+  - intros [A|[[_ A]|[A _]]]; [left; exact (Rgt_not_eq _ _ A) | right; exact (le_IZR _ _ A) | left; exact (Rlt_not_eq _ _ A)].
+  - intro A. destruct (Rtotal_order b 0) as [B|[B|B]]; [right; right | right; left | left; exact B].
+    + exact (conj B (whole_integer k)).
+    + destruct A as [A|A]; [destruct (A B) | exact (conj B (IZR_le _ _ A))].
 Qed.
 
 Definition raised s k :=
@@ -214,15 +242,15 @@ Definition raised s k :=
 Lemma allows_raised s b k : allows s b -> b <> 0 \/ (0 <= k)%Z -> allows (raised s k) (powerRZ b k).
 Proof.
   intros A D. unfold raised. destruct (Z.eqb_spec k 0) as [->|N]; [exact Rlt_0_1|].
-  apply allows_cases. each_sign A.
-  - assert (P : 0 < powerRZ b (2 * Z.div2 k)).
-    { rewrite <- Z.add_diag, powerRZ_add by lra. apply Rsqr_pos_lt, powerRZ_NOR. lra. }
-    rewrite <- Z.negb_odd. pose proof (Z.div2_odd k) as E. destruct (Z.odd k); cbn [negb Z.b2z] in *; rewrite E.
-    + left. rewrite powerRZ_add, powerRZ_1 by lra. split; auto. nra.
-    + right; right. rewrite Z.add_0_r. cbn [above]. now rewrite A.
-  - right; left. split; [|now destruct (Z.even k)].
-    subst b. destruct k; try (destruct D; [lra | lia]). apply pow_i. lia.
-  - right; right. split; [now apply powerRZ_lt|]. destruct (Z.even k); cbn; rewrite A; auto with bool.
+  destruct (has_allows A) as ([] & B & H); cbn in B, H.
+  - apply (allows_has Eq); [|destruct (Z.even k); exact H]. subst b. destruct D as [[]|D]; [reflexivity|].
+    destruct k; [destruct (N eq_refl) | apply pow_i, Pos2Nat.is_pos | destruct (D eq_refl)].
+  - pose proof (Rlt_not_eq _ _ B) as Z. assert (P : 0 < powerRZ b (2 * Z.div2 k)).
+    { rewrite <- Z.add_diag, (powerRZ_add _ _ _ Z). exact (Rsqr_pos_lt _ (powerRZ_NOR _ _ Z)). }
+    rewrite <- Z.negb_odd. pose proof (Z.div2_odd k) as E. destruct (Z.odd k); rewrite E, (powerRZ_add _ _ _ Z).
+    + apply (allows_has Lt); [|exact H]. refine (allows_times Gt0 Lt0 _ _ P _). rewrite <- (Rmult_1_r b) in B. exact B.
+    + apply (allows_has Gt); [exact (Rmult_lt_0_compat _ _ P Rlt_0_1) | cbn; rewrite H; reflexivity].
+  - apply (allows_has Gt _ (powerRZ_lt _ k B)). destruct (Z.even k); cbn; rewrite H; [apply orb_true_r | reflexivity].
 Qed.
 
 Lemma sign_add {s t x y} : sign s x -> sign t y -> sign (plus s t) (x +! y).
@@ -234,9 +262,10 @@ Proof. intros [A B] [C D]. exact (conj (defined_mul A C) (allows_times _ _ _ _ B
 Lemma sign_raised {s x} k : sign s x -> zero s && (k <? 0)%Z = false -> sign (raised s k) (x ^! num (IZR k)).
 Proof.
   intros [A B] E. assert (D : value x <> 0 \/ (0 <= k)%Z).
-  { each_sign B; auto using Rlt_not_eq, Rgt_not_eq. rewrite B in E. right. now apply Z.ltb_ge. }
-  split; [repeat split; auto; now apply power_domain|].
-  cbn [value ap2 num]. rewrite power_whole. now apply allows_raised.
+  { destruct (has_allows B) as ([] & C & H); [right | left; exact (Rlt_not_eq _ _ C) | left; exact (Rgt_not_eq _ _ C)].
+    cbn in H. rewrite H in E. apply Z.ltb_ge, E. }
+  split; [exact (conj A (conj I (proj2 (power_domain _ _) D)))|].
+  cbn [value ap2 num]. rewrite power_whole. exact (allows_raised _ _ _ B D).
 Qed.
 
 Definition constant_sign p := Signs (p <? 0)%Z (p =? 0)%Z (0 <? p)%Z.
@@ -258,7 +287,11 @@ Qed.
 
 Lemma compare_sign (holds : R -> R -> Prop) s x y :
   (forall a b, holds a b <-> allows s (a + -1 * b)) -> compare holds x y <-> sign s (x -! y).
-Proof. intro A. unfold compare, sign. cbn [defined value ap2 add mul num domain2 result2]. rewrite A. tauto. Qed.
+Proof.
+  intro A. split.
+  - intros (X & Y & H). exact (conj (defined_add X (defined_mul (defined_num _) Y)) (proj1 (A _ _) H)).
+  - intros [(X & (_ & Y & _) & _) H]. exact (conj X (conj Y (proj2 (A _ _) H))).
+Qed.
 
 Lemma compare_Eq0 x y : compare eq x y <-> sign Eq0 (x -! y).
 Proof. apply compare_sign. cbn. split; lra. Qed.
@@ -287,9 +320,9 @@ Proof. intros [[A _] B] C. repeat split; auto. cbn. rewrite B by auto. ring. Qed
 Lemma subtract {s t u} x m d : sign s (x -! m *! d) -> sign t m -> sign u d ->
   forall v, within (plus s (times t u)) v = true -> sign v x.
 Proof.
-  intros [[A _] B] [_ C] [_ D] v. apply weaken. split; auto.
+  intros [[A _] B] [_ C] [_ D] v. apply weaken. split; [exact A|].
   replace (value x) with (value (x -! m *! d) + value m * value d) by (cbn; ring).
-  auto using allows_plus, allows_times.
+  exact (allows_plus _ _ _ _ B (allows_times _ _ _ _ C D)).
 Qed.
 
 Lemma nonzero_factor x y : sign Ne0 (x *! y) -> sign Ne0 x.

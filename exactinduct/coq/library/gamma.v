@@ -190,16 +190,23 @@ Proof.
     replace (value x + -1 * IZR j) with (value x - IZR j) by ring. field.
 Qed.
 
+Lemma defined_binomial_gamma {x k} : defined k -> sign Ne0 (ap1 rgamma (x +! num 1)) -> defined (ap2 binomial x k).
+Proof. intros D [[[X _] _] N]. repeat split; auto. cbn. now destruct is_whole. Qed.
+
 Lemma binomial_gamma {x k} : defined k -> sign Ne0 (ap1 rgamma (x +! num 1)) ->
   same (ap2 binomial x k) (ap1 gamma (x +! num 1) *! ap1 rgamma (k +! num 1) *! ap1 rgamma (x -! k +! num 1)).
 Proof.
-  intros D [[[X _] _] N]. cbn in N. apply same_intro; repeat split; auto; [cbn; now destruct is_whole|].
-  cbn [value ap1 ap2 add mul num gamma rgamma result1 result2]. replace (value x + -1 * value k) with (value x - value k) by ring.
-  destruct (is_whole (value k)) as [E|E] eqn:W; [|cbn; rewrite W; now field].
-  clear W. rewrite E. generalize (Int_part (value k)). intro j. rewrite binomial_value. destruct (Z_lt_le_dec j 0).
-  - rewrite <- plus_IZR, rg_pole by lia. ring.
-  - rewrite (rg_rising (Z.to_nat j) (value x - IZR j + 1)), count_value by auto.
-    replace (value x - IZR j + 1 + IZR j) with (value x + 1) by ring. now field.
+  intros D N. apply (same_intro _ _ (defined_binomial_gamma D N)).
+  { pose proof (proj1 (proj1 (proj1 N))) as X. exact (defined_mul (defined_mul (defined_gamma N) (defined_rgamma (defined_add D (defined_num 1))))
+      (defined_rgamma (defined_add (defined_add X (defined_mul (defined_num _) D)) (defined_num 1)))). }
+  destruct N as [_ N]. change (result2 binomial (value x) (value k) = / rg (value x + 1) * rg (value k + 1) * rg (value x + -1 * value k + 1)).
+  revert N. cbn [allows Ne0 below zero above value ap1 ap2 rgamma add num result1 result2]. generalize (value x), (value k). clear. intros x k N.
+  replace (x + -1 * k) with (x - k) by ring. rewrite Rmult_assoc, Rmult_comm.
+  destruct (is_whole k) as [E|E] eqn:W; [clear W | cbn; rewrite W; reflexivity].
+  rewrite E. generalize (Int_part k). intro j. rewrite binomial_value. destruct (Z_lt_le_dec j 0) as [J|J].
+  - rewrite <- plus_IZR, (rg_pole (j + 1) (Zlt_le_succ _ _ J)), !Rmult_0_l. apply Rmult_0_r.
+  - rewrite (rg_rising (Z.to_nat j) (x - IZR j + 1)), (count_value _ J).
+    replace (x - IZR j + 1 + IZR j) with (x + 1) by ring. rewrite !Rmult_assoc, (Rinv_r _ N), Rmult_1_r. apply Rmult_comm.
 Qed.
 
 Lemma binomial_reflect {x k} : defined x -> whole k ->
@@ -217,9 +224,6 @@ Proof.
   intro X. apply same_intro; [exact (defined_binomial X (whole_integer 0)) | exact I|].
   cbn [value ap2 num]. rewrite binomial_value, Rplus_0_l, rg_one. apply Rmult_1_r.
 Qed.
-
-Lemma defined_binomial_gamma {x k} : defined k -> sign Ne0 (ap1 rgamma (x +! num 1)) -> defined (ap2 binomial x k).
-Proof. intros D [[[X _] _] N]. repeat split; auto. cbn. now destruct is_whole. Qed.
 
 Lemma gamma_positive {x} : sign Gt0 x -> sign Gt0 (ap1 gamma x).
 Proof. intros [D P]. apply rg_positive in P. exact (conj (conj D (Rgt_not_eq _ _ P)) (Rinv_0_lt_compat _ P)). Qed.

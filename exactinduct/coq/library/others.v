@@ -107,7 +107,6 @@ Qed.
 
 Lemma sign_log {s} x : sign Gt0 x -> sign s (x -! num 1) -> sign s (ap1 log x).
 Proof.
-  intros X [_ S]. split; [exact X|]. destruct X as [_ X]. apply allows_cases. cbn in X |- *. rewrite <- ln_1.
-  each_sign S; cbn in H; [left | right; left | right; right]; split; auto;
-    [apply ln_increasing | apply f_equal | apply ln_increasing]; lra.
+  intros X [_ S]. split; [exact X|]. destruct X as [_ X], (has_allows S) as (c & C & H). apply (allows_has c); auto.
+  destruct c; cbn in *; rewrite <- ln_1; [apply f_equal | apply ln_increasing ..]; lra.
 Qed.

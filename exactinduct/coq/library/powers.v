@@ -63,15 +63,18 @@ Proof.
   intro. repeat split; auto. apply power_domain. now right.
 Qed.
 
+Lemma lawful_both {b e f} : lawful b e -> lawful b f -> 0 < value b \/ value b <> 0 /\ whole e /\ whole f.
+Proof. intros (_ & _ & [P|[N V]]) (_ & _ & [Q|[_ W]]); auto. Qed.
+
 Lemma power_add {b e f} : lawful b e -> lawful b f -> same (b ^! (e +! f)) (b ^! e *! b ^! f).
 Proof.
   intros E F. pose proof (defined_mul (defined_power E) (defined_power F)) as D.
-  destruct E as (B & E & P), F as (_ & F & Q).
-  assert (C : 0 < value b \/ value b <> 0 /\ whole e /\ whole f) by tauto. clear P Q. apply same_intro; auto.
-  - apply defined_power. repeat split; auto. destruct C as [|(? & ? & ?)]; auto using whole_add.
-  - cbn [value ap2 add mul result2]. destruct C as [|(N & (_ & j & ->) & _ & k & ->)].
-    + rewrite !power_positive by auto. apply Rpower_plus.
-    + rewrite <- plus_IZR, !power_whole. now apply powerRZ_add.
+  destruct (lawful_both E F) as [C|(N & V & W)], E as (B & E & _), F as (_ & F & _).
+  - apply (same_intro _ _ (proj1 (sign_power (conj B C) (defined_add E F))) D).
+    cbn [value ap2 add mul result2]. rewrite !(power_positive _ _ C). apply Rpower_plus.
+  - apply (same_intro _ _ (defined_power (lawful_whole (conj B N) (whole_add V W))) D).
+    cbn [value ap2 add mul result2]. destruct V as (_ & j & ->), W as (_ & k & ->).
+    rewrite <- plus_IZR, !power_whole. exact (powerRZ_add _ _ _ N).
 Qed.
 
 Lemma powerRZ_twice b j k : b <> 0 -> powerRZ (powerRZ b j) k = powerRZ b (j * k).
@@ -86,14 +89,14 @@ Qed.
 
 Lemma power_mul {b e f} : lawful b e -> lawful b f -> same ((b ^! e) ^! f) (b ^! (e *! f)).
 Proof.
-  intros E F. pose proof (defined_power E) as D. destruct E as (B & E & P), F as (_ & F & Q).
-  assert (C : 0 < value b \/ value b <> 0 /\ whole e /\ whole f) by tauto. clear P Q. destruct C as [C|(N & V & W)].
+  intros E F. pose proof (defined_power E) as D. destruct (lawful_both E F) as [C|(N & V & W)], E as (B & E & _), F as (_ & F & _).
   - pose proof (sign_power (conj B C) E) as P.
-    apply same_intro; try apply defined_power, lawful_positive; auto using defined_mul; [now split|].
-    destruct P as [_ P]. cbn [value ap2 mul result2] in *. rewrite (power_positive _ _ P), !power_positive by auto. apply Rpower_mult.
-  - apply same_intro; try apply defined_power, lawful_whole; auto using whole_mul; [now apply power_nonzero | now split|].
+    apply (same_intro _ _ (proj1 (sign_power P F)) (proj1 (sign_power (conj B C) (defined_mul E F)))).
+    destruct P as [_ P]. cbn [value ap2 mul result2] in *. rewrite (power_positive _ _ P), !(power_positive _ _ C). apply Rpower_mult.
+  - apply (same_intro _ _ (defined_power (lawful_whole (power_nonzero (conj B N) D) W))
+      (defined_power (lawful_whole (conj B N) (whole_mul V W)))).
     cbn [value ap2 mul result2]. destruct V as (_ & j & ->), W as (_ & k & ->).
-    rewrite <- mult_IZR, !power_whole. now apply powerRZ_twice.
+    rewrite <- mult_IZR, !power_whole. exact (powerRZ_twice _ _ _ N).
 Qed.
 
 Lemma power_product {a b e} : lawful a e -> lawful b e -> same ((a *! b) ^! e) (a ^! e *! b ^! e).

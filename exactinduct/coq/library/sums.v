@@ -206,7 +206,7 @@ Lemma termwise {lo hi f y} s t : adds lo hi f y -> whole lo -> whole hi -> each 
 Proof.
   intros F L U E C. apply andb_prop in C. destruct C. pose proof L as [_ [a A]]. pose proof U as [_ [b B]].
   pose proof (each_range _ _ _ a b L U A B E) as S. destruct (F a b L U A B) as [D V]; [apply S|].
-  split; auto. rewrite V. apply (range_sign _ _ s); [eauto using allows_within, allows_plus | | apply S].
+  split; auto. rewrite V. apply (range_sign _ _ s); [exact (fun x y X Y => allows_within _ _ _ H (allows_plus _ _ x y X Y)) | | apply S].
   now apply (allows_within Eq0).
 Qed.
 
@@ -217,7 +217,7 @@ Proof.
   pose proof L as [_ [a A]]. pose proof U as [_ [b B]]. apply (order_range _ _ _ _ A B) in O.
   pose proof (each_range _ _ _ a b L U A B E) as S. destruct (adds_Sum lo hi f a b L U A B) as [D V]; [apply S|].
   split; auto. rewrite V, range_first by auto. apply (allows_within _ _ _ P), allows_plus; [apply S; lia|].
-  apply (range_sign _ _ s); [eauto using allows_within, allows_plus | now apply (allows_within Eq0) |].
+  apply (range_sign _ _ s); [exact (fun x y X Y => allows_within _ _ _ C (allows_plus _ _ x y X Y)) | now apply (allows_within Eq0) |].
   intros; apply S; lia.
 Qed.
 
@@ -227,7 +227,7 @@ Proof.
   intros L U E C. apply andb_prop in C. destruct C. pose proof L as [_ [a A]]. pose proof U as [_ [b B]].
   pose proof (each_range _ _ _ a b L U A B E) as S. destruct (over_range Rmult 1 f lo hi a b L U A B) as [D V].
   split; [apply D, S|]. unfold Product. rewrite V.
-  apply (range_sign _ _ s); [eauto using allows_within, allows_times | | apply S].
+  apply (range_sign _ _ s); [exact (fun x y X Y => allows_within _ _ _ H (allows_times _ _ x y X Y)) | | apply S].
   now apply (allows_within Gt0), Rlt_0_1.
 Qed.
 
