@@ -51,7 +51,7 @@ def prove_claim(document: Document, proved: Checked, words: Words, variables: Se
     wholes = [name for name in variables if sorts[name] == INTEGER]
     bound = [*reals, *(context.whole(variable(name)) for name in wholes)]
     bound += (hypotheses[place] for place in range(len(conditions)))
-    main = document.lemma(*conjunction(links), bound)
+    main = document.outright(*conjunction(links), bound)
     binders = "".join(
         f" ({x} : {'Z' if v in wholes else 'R'})" for v, x in zip(variables, reals, strict=True)
     )

@@ -46,6 +46,7 @@ OPERATIONS = {
     "rf": "(@rf euler)",
 }
 MONOIDS = {"Sum": "Rplus 0", "Product": "Rmult 1"}
+_ASTRAY = "the export cannot follow which conditions the kernel assumes"
 _PARAMETER = re.compile(r"\b[xh]\d+\b")
 _CALL = re.compile(r"\(p\d+(?: [xh]\d+)+\)|\bp\d+\b")
 _DECLARED = re.compile(r"\b[tp]\d+\b")
@@ -111,6 +112,8 @@ class Document:
     """Variables are x0, x1, ..., hypotheses h0, ..., terms t0, ... and proofs p0, ...."""
 
     def __init__(self) -> None:
+        # The hypotheses which say that a form is not whole.
+        self.fractions: dict[str, Linear] = {}
         self._variables: dict[str, str] = {}
         self._hypotheses: dict[str, str] = {}
         self._types: dict[str, str] = {}
@@ -159,12 +162,21 @@ class Document:
         """
         if bound:
             return self._declare("p", f" : {statement}", proof, tuple(bound))
-        allowed, earlier = {*self.parameters(f"{statement} {proof}")}, self._proofs.setdefault(statement, [])
+        allowed, earlier = (
+            {*self.parameters(f"{statement} {proof}")},
+            self._proofs.setdefault(statement, []),
+        )
         for found in earlier:
             if allowed.issuperset(_PARAMETER.findall(found)):
                 return found
         earlier.append(self._declare("p", f" : {statement}", proof, ()))
         return earlier[-1]
+
+    def outright(self, statement: str, proof: str, bound: Sequence[str]) -> str:
+        """The name of a lemma that assumes nothing but what is bound."""
+        if not set(bound).issuperset(self.parameters(f"{statement} {proof}")):
+            raise UnsupportedError(_ASTRAY)
+        return self.closed("p", f"{self.binders(bound)} : {statement} := {proof}")
 
     def discharge(self, proof: str, statement: str, proofs: Mapping[str, str]) -> str:
         """The proof with other proofs in place of some hypotheses."""
@@ -187,7 +199,7 @@ class Document:
         return name
 
     def declarations(self, text: str) -> list[str]:
-        """Those that a text rests on, in order. A lemma that is used once is put where it is used."""
+        """Those that a text rests on, in order. A lemma that is used once is put in its place."""
         uses, needed = Counter(_DECLARED.findall(text) * 2), []
         for name, declaration in reversed(self._declarations.items()):
             if uses[name]:
@@ -215,6 +227,8 @@ class Document:
                 raise LimitError(f"it needs more than {limits.COQ_LEMMAS:,} lemmas")
             every = self.parameters(" ".join((statement, body, *bound)))
             free = [name for name in every if name not in bound]
+            if not set(bound).isdisjoint(self.parameters(" ".join(free))):
+                raise UnsupportedError(_ASTRAY)
             name = self.closed(kind, f"{self.binders((*free, *bound))}{statement} := {body}")
             self._calls[key] = call(name, *free)
             if statement and not bound:

@@ -7,8 +7,17 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import NamedTuple, Self
 
-from exactinduct.coq.document import SIGNS, Document, call
-from exactinduct.coq.reflection import COMPUTED, Reifier, Signed, is_arithmetic, listed, signs_of
+from exactinduct.coq.document import SIGNS, Document, UnsupportedError, call
+from exactinduct.coq.reflection import (
+    COMPUTED,
+    FIELD,
+    Reifier,
+    Signed,
+    is_arithmetic,
+    is_identity,
+    listed,
+    signs_of,
+)
 from exactinduct.kernel.scope import Condition, Scope
 from exactinduct.kernel.signs import ANY, Signs
 from exactinduct.kernel.terms import Term
@@ -138,6 +147,8 @@ class Facts(ABC):
             return self.unsigned(term)
         if term == reason and term in known:
             return known[term]
+        if not is_identity(term, reason, FIELD):
+            raise UnsupportedError("the export cannot follow the kernel's algebra")
         reifier, used = Reifier(self.document), dict[Term, int]()
 
         def place(part: Term) -> int | None:

@@ -9,12 +9,12 @@ from exactinduct.coq.gammas import gamma_inverse, harmonic_step, rgamma, rgamma_
 from exactinduct.coq.powers import regrouped
 from exactinduct.coq.reflection import atoms_of, is_arithmetic
 from exactinduct.coq.rewriting import congruent, equal, folded
-from exactinduct.kernel.algebra import _family as family_of
+from exactinduct.kernel.algebra import family_of
 from exactinduct.kernel.terms import MINUS_ONE, ONE, ZERO, Term, number
 
 
 def reducible(facts: Facts, term: Term) -> list[Term]:
-    """The atoms, but a product that is 0 stays whole. The arithmetic above them needs no folding."""
+    """The atoms, and the products that are 0. The arithmetic above them needs no folding."""
     if not is_arithmetic(term) or (term.head == "*" and facts.scope.reduced(term) == ZERO):
         return [term]
     return [part for argument in term.arguments for part in reducible(facts, argument)]

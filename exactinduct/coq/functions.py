@@ -8,6 +8,7 @@ from exactinduct.coq import gammas, powers
 from exactinduct.coq.document import call, minus, plus
 from exactinduct.coq.facts import Facts, Rewrite
 from exactinduct.coq.gammas import rgamma
+from exactinduct.coq.generic import fractional
 from exactinduct.coq.reflection import Signed
 from exactinduct.coq.rewriting import by_lemma, congruent, equal
 from exactinduct.kernel import functions as kernel
@@ -94,6 +95,8 @@ def _rgamma_signs(facts: Facts, x: Term) -> Signed | None:
     scope = facts.scope
     if scope.holds(x, POSITIVE):
         return Signed(POSITIVE, call("rgamma_positive", facts.require(x, POSITIVE)))
+    if isinstance(x, Linear) and x.free & scope.generic:
+        return Signed(NONZERO, call("rgamma_fractional", fractional(facts, x)))
     if not (isinstance(x, Linear) and scope.is_regular(x)):
         return (
             Signed(NONNEGATIVE, call("rgamma_whole", facts.whole(x))) if scope.is_whole(x) else None

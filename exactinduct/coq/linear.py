@@ -15,6 +15,7 @@ from math import ceil, floor
 from exactinduct import limits
 from exactinduct.coq.document import SIGNS, UnsupportedError, numeral, plus, times
 from exactinduct.coq.facts import Facts
+from exactinduct.coq.generic import fractional
 from exactinduct.coq.reflection import Signed
 from exactinduct.kernel.region import primitive_part
 from exactinduct.kernel.signs import (
@@ -52,6 +53,8 @@ def linear_signs(facts: Facts, form: Linear) -> Signed:
         p, q = map(numeral, form.constant.as_integer_ratio())
         signs = frozenset({(form.constant > 0) - (form.constant < 0)})
         return facts.signed(form, signs, f"(sign_ratio {p} {q})")
+    if form.free & facts.scope.generic:
+        return facts.signed(form, NONZERO, f"(fractional_nonzero {fractional(facts, form)})")
     signs = facts.scope.plain_signs(form)
     if (form, signs) in facts.proofs:
         return Signed(signs, facts.proofs[form, signs])

@@ -1,6 +1,6 @@
 (** Part 1. What the statement means. Read this part and the last; Coq checks the rest. *)
 
-Require Import Reals Machin ZArith List Bool Lia Lra.
+From Coq Require Import Reals Machin ZArith List Bool Lia Lra.
 Local Open Scope R_scope.
 
 (* An expression has a value, which counts only where the expression is defined. *)

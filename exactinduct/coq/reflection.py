@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from exactinduct.coq.document import Document, numeral, plus, spelled, times, variable_of
+from exactinduct.coq.document import (
+    Document,
+    UnsupportedError,
+    numeral,
+    plus,
+    spelled,
+    times,
+    variable_of,
+)
 from exactinduct.kernel import signs as sign
 from exactinduct.kernel.algebra import Ratio
 from exactinduct.kernel.signs import Signs
@@ -66,7 +74,9 @@ def signs_of(reason: Term, known: Mapping[Term, Signed]) -> Signs:
     if not is_arithmetic(reason):
         return sign.ANY
     if (count := whole_exponent(reason)) is not None:
-        return sign.raised(signs_of(reason.arguments[0], known), count)
+        if 0 in (base := signs_of(reason.arguments[0], known)) and count < 0:
+            raise UnsupportedError("the export cannot show that a divisor is not 0")
+        return sign.raised(base, count)
     parts = (signs_of(part, known) for part in reason.arguments)
     return reduce(sign.plus if reason.head == "+" else sign.times, parts)
 

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 LIBRARY = tuple(
-    f"library/{name}" for name in ("basics", "algebra", "sums", "powers", "gamma", "others")
+    f"library/{name}"
+    for name in ("basics", "algebra", "sums", "powers", "gamma", "others", "generic")
 )
 _NAME = re.compile(r"[A-Za-z]\w*")
 _COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)

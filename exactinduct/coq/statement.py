@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from exactinduct.coq.document import UnsupportedError
 from exactinduct.coq.sources import declared_in
-from exactinduct.coq.words import Word, Words
+from exactinduct.coq.words import INFINITE, Word, Words
 from exactinduct.kernel.scope import INTEGER
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
@@ -151,22 +151,21 @@ class Printer:
                 inner = self._bind(names, [index], [body])
                 function = f"(fun {inner[index]} => {self._print(body, inner, _SUM)})"
                 return f"{kind} {function} {part(lower, _ATOM)} {part(upper, _ATOM)}", _APPLICATION
-        words = [
-            self._print(child, names, _ATOM, kind) for child, kind in self._parts(node, is_prior)
-        ]
         if word := self._word(node, is_prior):
-            words.insert(0, self._functions[word, is_prior])
+            name = self._functions[word, is_prior]
         elif isinstance(node, Call) and node.function in _PRIMITIVES:
-            words.insert(0, _PRIMITIVES[node.function])
+            name = _PRIMITIVES[node.function]
         else:
-            raise UnsupportedError(f"the export has no definition of {_described(node)}")
-        return " ".join(words), _APPLICATION if words[1:] else _ATOM
+            raise _refusal(node)
+        parts = [self._print(x, names, _ATOM, kind) for x, kind in self._parts(node, is_prior)]
+        return " ".join([name, *parts]), _APPLICATION if parts else _ATOM
 
 
-def _described(node: Expression) -> str:
-    if isinstance(node, tree.Binder):
-        return node.kind
-    return node.function if isinstance(node, Call) else to_text(node)[:40]
+def _refusal(node: Expression) -> UnsupportedError:
+    if node == tree.INFINITY or isinstance(node, tree.Binder):
+        return UnsupportedError(INFINITE)
+    name = node.function if isinstance(node, Call) else to_text(node)[:40]
+    return UnsupportedError(f"the export has no definition of {name}")
 
 
 def _unused(name: str, taken: Iterable[str]) -> str:

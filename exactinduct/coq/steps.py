@@ -16,6 +16,7 @@ from exactinduct.coq.document import (
 )
 from exactinduct.coq.facts import Rewrite
 from exactinduct.coq.functions import floor_is
+from exactinduct.coq.generic import everywhere
 from exactinduct.coq.rewriting import (
     assume,
     difference,
@@ -36,6 +37,7 @@ from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.prover.core.proof import StuckError
 from exactinduct.prover.search import Search
 
+BY_ANALYSIS = "a rule of analysis that the export lacks"
 # The real that bounds the measure in an induction. No text can spell its name.
 _BOUND = variable("_bound")
 # The proof of what is left, in the place that a step leads to.
@@ -75,20 +77,26 @@ class Replay:
             case FactStep():
                 proof = self._use(context, first, step, rest)
             case _:
-                raise UnsupportedError(f"the export has no rule {step.rule}")
+                raise _refusal(step)
         return context.signed(goal.term, goal.signs, proof).proof
 
-    def _without_generic(self, goal: Goal) -> Sequence[Inference]:
-        """Coq has no twin of "almost everywhere", so the instance is proved again."""
+    def _cite_generic(self, context: Context, goal: Goal, step: steps.Cite) -> str:
+        """Where the lemma's own proof cannot be followed, its instance is proved again."""
+        try:
+            return self._cite(context, goal, step, goal.term)
+        except UnsupportedError:
+            if context.scope.generic or (again := self._without_generic(goal)) is None:
+                raise
+        return self.prove(context, goal, again)
+
+    def _without_generic(self, goal: Goal) -> Sequence[Inference] | None:
         budget = self._search.budget
         budget.deadline = monotonic() + limits.PROOF_SECONDS
         scope = Scope(goal.scope.sorts, goal.scope.conditions, budget)
         try:
             return self._search.solve(goal._replace(scope=scope))
         except (StuckError, OutOfTimeError, RejectedError, LimitError):
-            raise UnsupportedError(
-                "the proof has generic variables, and no proof without them was found"
-            ) from None
+            return None
 
     def _premise(self, context: Context, inference: Inference) -> str:
         (premise,) = inference.premises
@@ -147,12 +155,11 @@ class Replay:
                 each = inference.premises[0].goal.term
                 proof = termwise(context, step, gap, each, lambda c: self._premise(c, inference))
             case steps.Cite() if GENERIC in step.lemma.lemma.sorts.values():
-                goal = before.subgoal(fact)
-                proof = self.prove(context, goal, self._without_generic(goal))
+                proof = self._cite_generic(context, before.subgoal(fact), step)
             case steps.Cite():
                 proof = self._cite(context, before, step, gap)
             case _:
-                raise UnsupportedError(f"the export has no rule {step.rule}")
+                raise _refusal(step)
         proof = context.signed(gap, fact.signs, proof).proof
         inner = context.given({(gap, fact.signs): proof})
         if step.use == "note":
@@ -182,13 +189,13 @@ class Replay:
         if theorem in self._below:
             now = Rewrite(self.document.term(_BOUND), goal.measure, self._measure(goal.measure))
             fall = difference(context, now, instance(context, lemma.measure, values))
-            proof = call(
-                self._below[theorem], *parts, fall.backward(context.require(fall.term, POSITIVE))
-            )
-        else:
-            proof = call(self._lemma(theorem), *parts)
+            parts.append(fall.backward(context.require(fall.term, POSITIVE)))
+        name = self._below.get(theorem) or self._lemma(theorem)
         sides = (instance(context, side, values) for side in (lemma.fact.left, lemma.fact.right))
-        return expect(difference(context, *sides), gap).forward(proof)
+        change = expect(difference(context, *sides), gap)
+        if GENERIC in lemma.sorts.values():
+            parts.append(change.backward(context.defined(gap), "defined"))
+        return change.forward(call(name, *parts))
 
     def _measure(self, measure: Term) -> str:
         return self.document.hypothesis(
@@ -196,7 +203,9 @@ class Replay:
         )
 
     def _lemma(self, theorem: Theorem) -> str:
-        """Its parameters are the variables, their being whole, and the conditions."""
+        """It takes the variables, their being whole, the conditions and, if any variable is
+        generic, that its sides are defined.
+        """
         if theorem in self._lemmas:
             return self._lemmas[theorem]
         document, lemma = self.document, theorem.lemma
@@ -206,26 +215,38 @@ class Replay:
         names += (context.whole(variable(v)) for v, sort in lemma.sorts.items() if sort == INTEGER)
         names += context.proofs.values()
         statement, binders = document.sign(written, goal.signs), document.binders(names)
+        defined = f"defined {document.term(written)}"
+        statement = f"{defined} -> {statement}" if goal.scope.generic else statement
         bound, lesser = document.real(_BOUND), document.sign(minus(_BOUND, goal.measure), POSITIVE)
-        claim = f"forall{binders}, {lesser} -> {statement}" if names else statement
+        claim = f"forall{binders}, {lesser} -> {statement}" if names else "True"
         below = document.closed("t", f" ({bound} : R) := {claim}")
         hypothesis = self._below[theorem] = document.hypothesis(f"{below} {bound}")
-        proof = folded(context, written).backward(self.prove(context, goal, theorem.steps))
-        del self._below[theorem]
-        if hypothesis in document.parameters(proof):
-            measure, extra = (
-                document.term(goal.measure),
-                [bound, hypothesis, self._measure(goal.measure)],
-            )
-            step = document.lemma(statement, proof, [*names, *extra])
-            start = call(step, *names, f"(value {measure})")
-            same = f"(num_value {context.defined(goal.measure)})"
-            needs = context.whole(goal.measure), context.require(goal.measure, NONNEGATIVE)
-            lower = call(start, call("IH", measure, *needs, "less"), same)
-            every = f"(descent {below} (fun {bound} IH{binders} less => {lower}))"
-            proof = call(start, f"({every} (value {measure}))", same)
+        try:
+            proof = folded(context, written).backward(self.prove(context, goal, theorem.steps))
+        finally:
+            del self._below[theorem]
+        if goal.scope.generic:
+            known = document.hypothesis(defined)
+            proof = everywhere(context, written, proof, known)
+            proof = document.lemma(document.sign(written, NULL), proof, [known])
+        if hypothesis not in document.parameters(proof):
+            self._lemmas[theorem] = document.outright(statement, proof, names)
+            return self._lemmas[theorem]
+        measure = document.term(goal.measure)
+        extra = bound, hypothesis, self._measure(goal.measure)
+        step = document.outright(statement, proof, [*names, *extra])
+        start = call(step, *names, f"(value {measure})")
+        same = f"(num_value {context.defined(goal.measure)})"
+        needs = context.whole(goal.measure), context.require(goal.measure, NONNEGATIVE)
+        lower = call(start, call("IH", measure, *needs, "less"), same)
+        every = f"(descent {below} (fun {bound} IH{binders} less => {lower}) (value {measure}))"
+        proof = call(start, every, same)
         self._lemmas[theorem] = document.closed("p", f"{binders} : {statement} := {proof}")
         return self._lemmas[theorem]
+
+
+def _refusal(step: rules.Step) -> UnsupportedError:
+    return UnsupportedError(f'the proof uses "{step.rule}", {BY_ANALYSIS}')
 
 
 def _equation(context: Context, left: Term, right: Term) -> Rewrite:

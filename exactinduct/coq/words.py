@@ -14,6 +14,7 @@ from exactinduct.language.signatures import Signature
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Call, Expression, Number, Relation, Variable
 
+INFINITE = "the export covers finite sums and products, and not limits, series or integrals"
 # The name of each of the user's functions begins with this, which no text can spell.
 OWN = "(own)"
 # The functions that Coq's file defines by others. Their parameters are single letters.
@@ -86,7 +87,7 @@ class Words:
         if isinstance(other := binary.restated(node), Call):
             return self.use(other)
         if other:
-            raise UnsupportedError("the export has no definition of Limit")
+            raise UnsupportedError(INFINITE)
         if (name, len(arguments)) in _FUNCTIONS:
             parameters, body = _FUNCTIONS[name, len(arguments)]
             return Use(
