@@ -40,7 +40,7 @@ def fractional(facts: Facts, form: Linear) -> str:
 
 
 def everywhere(facts: Facts, term: Term, proof: str, defined: str) -> str:
-    """That the term is 0 where it is defined, from a proof that may assume forms to be fractional."""
+    """That the term is 0 where it is defined, from a proof where some forms are not whole."""
     document, generic = facts.document, sorted(facts.scope.generic)
     known = [name for name in document.parameters(proof) if name in document.fractions]
     direction = _direction(generic, [document.fractions[name] for name in known])

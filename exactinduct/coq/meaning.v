@@ -1,6 +1,6 @@
 (** Part 1. What the statement means. Read this part and the last; Coq checks the rest. *)
 
-From Coq Require Import Reals Machin ZArith List Bool Lia Lra.
+From Coq Require Import Reals ZArith List Bool Lia Lra.
 Local Open Scope R_scope.
 
 (* An expression has a value, which counts only where the expression is defined. *)
@@ -22,11 +22,27 @@ Definition is_whole x := Req_EM_T x (IZR (Int_part x)).
 Definition count x := Z.to_nat (Int_part x).
 Fixpoint rising x n := match n with O => 1 | S m => x * rising (x + 1) m end.
 
+(* ln x is the y with exp y = x. The library's own would bring in the excluded middle. *)
+Lemma exp_above x : 0 <= x -> 1 + x <= exp x.
+Proof.
+  intro X. unfold exp. destruct (exist_exp x) as [y Y]. eapply Rle_trans; [|apply (sum_incr _ 1 y Y)].
+  - cbn. lra.
+  - intro n. apply Rmult_le_pos; [left; apply Rinv_0_lt_compat, INR_fact_lt_0 | apply pow_le, X].
+Qed.
+Lemma logarithm x : 0 < x -> { y | exp y = x }.
+Proof.
+  intro X. pose proof (Rinv_0_lt_compat x X) as I. pose proof (exp_above x (or_introl X)). pose proof (exp_above _ (or_introl I)).
+  assert (exp (- / x) < x) by (rewrite exp_Ropp; rewrite <- (Rinv_inv x) at 2; apply Rinv_lt_contravar; [apply Rmult_lt_0_compat|]; lra).
+  destruct (IVT (fun y => exp y - x) (- / x) x) as [y [_ Y]]; try lra; [|exists y; lra].
+  apply continuity_minus; [apply derivable_continuous, derivable_exp | now apply continuity_const].
+Qed.
+Definition ln x := match Rlt_dec 0 x with left X => proj1_sig (logarithm x X) | right _ => 0 end.
+
 Definition add := Binary (fun _ _ => True) Rplus.
 Definition mul := Binary (fun _ _ => True) Rmult.
 Definition power := Binary
   (fun b e => 0 < b \/ (b = 0 /\ 0 <= e) \/ (b < 0 /\ whole (num e)))
-  (fun b e => if is_whole e then powerRZ b (Int_part e) else if Req_EM_T b 0 then 0 else Rpower b e).
+  (fun b e => if is_whole e then powerRZ b (Int_part e) else if Req_EM_T b 0 then 0 else exp (e * ln b)).
 
 (* The terms at k = lo, ..., hi must all be defined. There are none if hi < lo. *)
 Fixpoint repeated (op : R -> R -> R) (unit : R) (f : Z -> R) (k : Z) (n : nat) :=

@@ -13,7 +13,7 @@ _NAME = re.compile(r"[A-Za-z]\w*")
 _COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)
 _DEFINED = re.compile(r"^(?:Lemma|Definition|Fixpoint) (\w+)", re.MULTILINE)
 _ALWAYS = re.compile(r"^(?:Require|Record|Inductive|Class|Notation|Ltac) ", re.MULTILINE)
-_DECLARED = re.compile(r"(?:Record|Definition|Fixpoint|Class|:=|[{;])\s+([A-Za-z]\w*)")
+_DECLARED = re.compile(r"(?:Record|Definition|Fixpoint|Class|Lemma|:=|[{;])\s+([A-Za-z]\w*)")
 
 
 @cache

@@ -18,7 +18,8 @@ AXIOMS_OF_THE_REALS = {"sig_forall_dec", "sig_not_dec", "functional_extensionali
 SAMPLE = """
     Product(1 + 1/k, (k, 1, n)) == n + 1,
     Sum(1/(k**2 + n + 1), (k, 0, n)) == Sum(1/((n - k)**2 + n + 1), (k, 0, n)),
-    Sum(Sum(1/(i**2 + j**3), (j, 1, i)), (i, 1, n)) == Sum(Sum(1/(i**2 + j**3), (i, j, n)), (j, 1, n)),
+    Sum(Sum(1/(i**2 + j**3), (j, 1, i)), (i, 1, n))
+        == Sum(Sum(1/(i**2 + j**3), (i, j, n)), (j, 1, n)),
     Sum((-1)**k*k**2, (k, 1, 2*n)) == n*(2*n + 1),
     Sum(harmonic(k), (k, 1, n)) == (n + 1)*harmonic(n) - n,
     Sum(binomial(n, k)*rf(x, k)*rf(at, n - k), (k, 0, n)) == rf(x + at, n),
@@ -35,14 +36,14 @@ def axioms(text, name):
 
 def test_theorem_1_rests_on_no_axiom_but_those_of_the_reals(repository):
     text = export_coq(repository / "proofs/paper/theorem-1.json")
-    assert "sig_forall_dec" in axioms(text, "claim") <= AXIOMS_OF_THE_REALS | {"classic"}
+    assert "sig_forall_dec" in axioms(text, "claim") <= AXIOMS_OF_THE_REALS
 
 
 def test_each_rule_and_function():
     definitions = {"add(x)": "(x**2 + 1)**2"}
     result = prove(SAMPLE, "n >= 0, y > 0", "x, y, at", timeout=300, definitions=definitions)
     assert result.verdict == "proved", result.reason
-    assert str(run_coqc(export_coq(result.certificate))) == "Coq: accepted"
+    assert axioms(export_coq(result.certificate), "claim") <= AXIOMS_OF_THE_REALS
 
 
 def test_the_whole_library_holds_and_gamma_can_be_met():

@@ -231,16 +231,45 @@ Proof. intros [D P]. apply rg_positive in P. exact (conj (conj D (Rgt_not_eq _ _
 Lemma gamma_nonzero x : defined (ap1 gamma x) -> sign Ne0 (ap1 gamma x).
 Proof. intro D. exact (conj D (Rinv_neq_0_compat _ (proj2 D))). Qed.
 
-(* 1/gamma(1/2), to 20 places. *)
+(* The Taylor polynomials of the cosine at a/b, as a numerator over b^(2n) (2n)!. *)
+Fixpoint cosine a b n : Z * Z := match n with
+  | O => (1, 1)%Z
+  | S m => let (p, q) := cosine a b m in let r := (b * b * Z.of_nat (2 * n) * Z.of_nat (2 * n - 1))%Z in
+    (p * r + (- a * a) ^ Z.of_nat n, q * r)%Z end.
+
+Lemma cosine_ok a b n : IZR b <> 0 -> let (p, q) := cosine a b n in
+  IZR q = IZR b ^ (2 * n) * INR (fact (2 * n)) /\ IZR p = cos_approx (IZR a / IZR b) n * IZR q.
+Proof.
+  intro B. induction n; [cbn; unfold cos_term; cbn; split; field|]. cbn [cosine]. destruct cosine as [p q], IHn as [Q P].
+  unfold cos_approx in *. cbn [sum_f_R0]. unfold cos_term at 2. rewrite plus_IZR, <- pow_IZR, !mult_IZR, <- !INR_IZR_INZ, P, Q.
+  replace (2 * S n - 1)%nat with (S (2 * n)) by lia. replace (IZR (- a) * IZR a) with (-1 * IZR a ^ 2) by (rewrite opp_IZR; ring).
+  unfold Rdiv. rewrite !Rpow_mult_distr, <- pow_mult, pow_inv. replace (2 * S n)%nat with (S (S (2 * n))) by lia.
+  rewrite !fact_simpl, !mult_INR. cbn [pow]. split; [ring | field].
+  repeat split; auto using INR_fact_neq_0, pow_nonzero; apply not_0_INR; discriminate.
+Qed.
+
+Lemma cosine_sign s a b n : (0 < b)%Z -> (let (p, q) := cosine a b n in 0 < q /\ 0 < s * p)%Z ->
+  0 < IZR s * cos_approx (IZR a / IZR b) n.
+Proof.
+  intros B. generalize (cosine_ok a b n (Rgt_not_eq _ _ (IZR_lt _ _ B))). destruct cosine as [p q]. intros [_ P] [Q S].
+  apply IZR_lt in Q, S. rewrite mult_IZR, P in S. nra.
+Qed.
+
+(* 1/gamma(1/2), to 20 places. Half of pi is where the cosine changes sign. *)
 Lemma rgamma_half : sign Gt0 (ap1 rgamma (num (1 / 2)) -! ratio 56418958354775628693 100000000000000000000) /\
   sign Gt0 (ratio 56418958354775628697 100000000000000000000 -! ap1 rgamma (num (1 / 2))).
 Proof.
-  pose proof (PI_2_3_7_ineq 11) as B. unfold tg_alt, PI_2_3_7_tg, Ratan_seq in B. cbn - [INR] in B.
-  rewrite !INR_IZR_INZ in B. cbn in B.
-  assert (A : 3.14159265358979323846 < PI < 3.14159265358979323847) by lra. clear B.
+  pose proof pi2_int as H. assert (T : PI / 2 = PI2) by (unfold PI; lra).
+  assert (A : 157079632679489661923 / 100000000000000000000 < PI / 2).
+  { apply Rnot_le_lt. intro N. refine (Rle_not_lt _ _ (cos_le_0 _ N _) _); [lra|].
+    eapply Rlt_le_trans; [|apply (pre_cos_bound _ 7); lra]. rewrite <- Rmult_1_l. apply cosine_sign; vm_compute; auto. }
+  assert (B : PI / 2 < 157079632679489661924 / 100000000000000000000).
+  { apply Rnot_le_lt. intro N. refine (Rle_not_lt _ _ (cos_ge_0 _ _ N) _); [lra|].
+    eapply Rle_lt_trans; [apply (pre_cos_bound _ 7); lra|].
+    apply Ropp_lt_cancel. rewrite Ropp_0, <- (Rmult_1_l (cos_approx _ _)), Ropp_mult_distr_l. apply (cosine_sign (-1)); vm_compute; auto. }
   pose proof root_pi_positive as P. assert (E : rg (1 / 2) * rg (1 / 2) * PI = 1).
   { rewrite rg_half. rewrite <- (sqrt_sqrt PI) at 3 by lra. field. lra. }
   assert (Q : 0 < rg (1 / 2)) by (apply rg_positive; lra).
-  assert (S : 1 / 3.14159265358979323847 < rg (1 / 2) * rg (1 / 2) < 1 / 3.14159265358979323846) by nra.
-  clear A E P. repeat split; cbn; nra.
+  assert (S : 1 / 3.14159265358979323848 < rg (1 / 2) * rg (1 / 2) < 1 / 3.14159265358979323846) by nra.
+  clear - Q S. repeat split; cbn; nra.
 Qed.

@@ -1,5 +1,57 @@
 (* The laws of exponents hold for positive bases, and for nonzero ones with whole exponents. *)
 
+Notation Rexp := Rtrigo_def.exp.
+
+Definition Rpower b e := Rexp (e * ln b).
+
+Lemma exp_ln x : 0 < x -> Rexp (ln x) = x.
+Proof. intro X. unfold ln. destruct Rlt_dec as [P|N]; [exact (proj2_sig (logarithm x P)) | destruct (N X)]. Qed.
+
+Lemma exp_increasing x y : x < y -> Rexp x < Rexp y.
+Proof.
+  intro L. rewrite <- (Rplus_minus x y), exp_plus. rewrite <- (Rmult_1_r (Rexp x)) at 1.
+  apply (Rmult_lt_compat_l _ _ _ (exp_pos x)). pose proof (exp_above (y - x)). lra.
+Qed.
+
+Lemma ln_exp x : ln (Rexp x) = x.
+Proof.
+  pose proof (exp_ln _ (exp_pos x)) as E. destruct (Rtotal_order (ln (Rexp x)) x) as [L|[L|L]]; [|exact L|];
+    apply exp_increasing in L; rewrite E in L; destruct (Rlt_irrefl _ L).
+Qed.
+
+Lemma ln_1 : ln 1 = 0.
+Proof. rewrite <- exp_0. apply ln_exp. Qed.
+
+Lemma ln_mult x y : 0 < x -> 0 < y -> ln (x * y) = ln x + ln y.
+Proof. intros X Y. rewrite <- (ln_exp (ln x + ln y)), exp_plus, !exp_ln by assumption. reflexivity. Qed.
+
+Lemma ln_increasing x y : 0 < x -> x < y -> ln x < ln y.
+Proof.
+  intros X L. apply Rnot_le_lt. intros [N|N]; [apply exp_increasing in N | apply (f_equal Rexp) in N];
+    rewrite !exp_ln in N; lra.
+Qed.
+
+Lemma Rpower_plus x y b : Rpower b (x + y) = Rpower b x * Rpower b y.
+Proof. unfold Rpower. rewrite Rmult_plus_distr_r. apply exp_plus. Qed.
+
+Lemma Rpower_mult b x y : Rpower (Rpower b x) y = Rpower b (x * y).
+Proof. unfold Rpower. rewrite ln_exp, <- Rmult_assoc, (Rmult_comm y). reflexivity. Qed.
+
+Lemma Rpower_1 b : 0 < b -> Rpower b 1 = b.
+Proof. unfold Rpower. rewrite Rmult_1_l. apply exp_ln. Qed.
+
+Lemma Rpower_mult_distr a b e : 0 < a -> 0 < b -> Rpower a e * Rpower b e = Rpower (a * b) e.
+Proof. intros A B. unfold Rpower. rewrite (ln_mult _ _ A B), Rmult_plus_distr_l, exp_plus. reflexivity. Qed.
+
+Lemma powerRZ_Rpower b k : 0 < b -> powerRZ b k = Rpower b (IZR k).
+Proof.
+  intro B. assert (P : forall n, b ^ n = Rpower b (INR n)).
+  { induction n; [unfold Rpower; rewrite Rmult_0_l, exp_0; reflexivity|].
+    rewrite S_INR, Rpower_plus, (Rpower_1 _ B), <- IHn. apply Rmult_comm. }
+  destruct k; [apply (P O) | |]; cbn [powerRZ]; rewrite P, INR_IZR_INZ, positive_nat_Z; [reflexivity|].
+  unfold Rpower. rewrite <- exp_Ropp, Ropp_mult_distr_l. reflexivity.
+Qed.
+
 Definition lawful b e := defined b /\ defined e /\ (0 < value b \/ value b <> 0 /\ whole e).
 
 Lemma lawful_positive {b e} : sign Gt0 b -> defined e -> lawful b e.
@@ -19,7 +71,7 @@ Proof. intros B (E & k & K) [_ P]. repeat split; auto. cbn in P. rewrite K in *.
 Lemma power_positive b e : 0 < b -> result2 power b e = Rpower b e.
 Proof.
   intro B. cbn. destruct is_whole as [E|_]; [rewrite E at 2; now apply powerRZ_Rpower|].
-  destruct Req_EM_T; auto. lra.
+  destruct Req_EM_T; [lra | reflexivity].
 Qed.
 
 Lemma power_zero e : 0 < e -> result2 power 0 e = 0.
