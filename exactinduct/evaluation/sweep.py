@@ -13,9 +13,7 @@ from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.evaluation.evaluate import meaning_of, to_tree, value_at
 from exactinduct.language.tree import Expression
 from exactinduct.numeric.arithmetic.balls import Precision
-from exactinduct.numeric.graph import (
-    variable,
-)
+from exactinduct.numeric.graph import variable
 from exactinduct.numeric.rational import Rational, exact_cells
 from exactinduct.numeric.rounding import Rounded, Rounding
 from exactinduct.numeric.trace import EXTRA_BITS, Trace, traced
@@ -28,7 +26,8 @@ Cell = Rounded | Rational | DomainError | UndecidedError
 class Sweep:
     """The cells along `axis`, for one setting of the other variables at a time.
 
-    Values of variables are as for `evaluate`. With no `rounding`, cells are exact.
+    Values of variables are as for `evaluate`. With no `rounding`, cells are exact. `beside` has
+    the points of further variables that move with the axis.
     """
 
     def __init__(
@@ -38,18 +37,20 @@ class Sweep:
         points: Sequence[Any],
         rounding: Rounding | None,
         bindings: Mapping[str, Any] | None = None,
+        beside: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
         self.expression, self.axis, self.rounding = to_tree(expression), axis, rounding
         self.points = [meaning_of(point) for point in points]
+        self._axes = {x: list(map(meaning_of, line)) for x, line in (beside or {}).items()}
+        self._axes[axis] = self.points
         self.bindings = {name: meaning_of(value) for name, value in (bindings or {}).items()}
         self._traces: dict[tuple[Any, ...], Trace | None] = {}
 
     def value(self, index: int, setting: Mapping[str, Any] | None = None) -> Value:
         """The cell at one point, unrounded."""
         meanings = {name: meaning_of(value) for name, value in (setting or {}).items()}
-        return value_at(
-            self.expression, {**self.bindings, **meanings, self.axis: self.points[index]}
-        )
+        point = {name: line[index] for name, line in self._axes.items()}
+        return value_at(self.expression, {**self.bindings, **meanings, **point})
 
     def cells(self, setting: Mapping[str, Any] | None = None) -> list[Cell]:
         setting = {name: meaning_of(value) for name, value in (setting or {}).items()}
@@ -76,13 +77,13 @@ class Sweep:
         if key not in self._traces:
             # Under private names, so as not to capture a free variable of a binding.
             free = {
-                name: variable("_" + name) for name in (*setting, self.axis) if name not in fixed
+                name: variable("_" + name) for name in (*setting, *self._axes) if name not in fixed
             }
             bindings = {**self.bindings, **fixed, **free}
             real = traced(
                 lambda: value_at(self.expression, bindings).real_term, {"_" + x for x in free}
             )
-            axes = {"_" + self.axis: self.points}
+            axes = {"_" + name: line for name, line in self._axes.items()}
             self._traces = {
                 key: None if real is None else Trace(real, axes, len(self.points), bits)
             }
