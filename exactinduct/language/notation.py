@@ -100,7 +100,8 @@ class Notation:
             return to_text(read)
         is_equation = any(link.operator == "==" for link in read[0].links)
         for part in read:
-            if part.sorts or (is_equation and part.role == "condition"):
+            is_beside = is_equation or (part.is_said_apart and not read[0].is_said_apart)
+            if part.sorts or (is_beside and part.role == "condition"):
                 raise error_at(text, part.token.position, _GIVE_APART)
         return _joined(read)
 
@@ -165,7 +166,7 @@ class Notation:
         return self._define_in_latex(head, body)
 
     def _define_in_latex(self, text: str, body: str | None) -> tuple[str, str]:
-        from exactinduct.language.tex.display import read_definition, read_head
+        from exactinduct.language.tex.heads import read_definition, read_head
 
         with self._tokens(text) as tokens:
             if body is None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from exactinduct import limits
-from exactinduct.errors import InputError, LimitError, brief
+from exactinduct.errors import InputError, LimitError, brief, located
 from exactinduct.language import tree
 from exactinduct.language.layout import visible
 from exactinduct.language.sorts import whole_variables
@@ -105,7 +105,7 @@ def _from_file(
     folder: Path, name: str, bindings: Mapping[str, Any], expressions: Sequence[tree.Expression]
 ) -> Cases:
     from exactinduct.readers.columns import header_and_rows
-    from exactinduct.readers.printed import is_number
+    from exactinduct.readers.printed import is_blank, is_number
     from exactinduct.readers.sheet import read_sheet
 
     sheet, used = read_sheet(folder / name), _variables(expressions)
@@ -124,8 +124,13 @@ def _from_file(
             if cell in points:
                 continue
             with sheet.at(row, column):
-                if heading not in used or "/" in cell or not is_number(cell):
-                    points[cell] = _point(cell, bindings, heading in used)
+                if heading not in used:
+                    points[cell] = _point(cell, bindings, False)
+                elif is_blank(cell):
+                    raise InputError(f"the value of {heading} is missing")
+                elif "/" in cell or not is_number(cell):
+                    with located(f"{brief(cell)!r} is not a value of {heading}"):
+                        points[cell] = read_point(cell, bindings)
                 elif cell.endswith("%"):
                     points[cell] = read_point(f"{spelling(reader.exact(cell) * 100)}%", {})
                 else:

@@ -21,6 +21,7 @@ def rows(table):
 
 READ = r"""
 \frac{n}{n}  ->  n/n
+\sum_{k \in \{1, \dots, n\}} k / e^k  ->  Sum(k/exp(k), (k, 1, n))
 \sum_{1 \le i < j \le n} ij  ->  Sum(Sum(i*j, (j, i + 1, n)), (i, 1, n))
 \sum_{i,j=1}^n ij + \prod_{k=1}^{k=n} (k+1)  ->  Sum(Sum(i*j, (j, 1, n)), (i, 1, n)) + Product(k + 1, (k, 1, n))
 log(x) + n\,exp(-x) \cdot max\{x, 1\}  ->  log(x) + n*exp(-x)*Max(x, 1)
@@ -100,6 +101,10 @@ x^2^3  ->  second
 2 3  ->  missing
 2\,100^n  ->  missing
 x2  ->  missing
+\frac{N}{1 + Ne^2}  ->  constant or a variable
+Se \cdot p + (1 - Sp)(1 - p)  ->  word or a product
+\frac{TP}{TP + FN}  ->  word or a product
+p^2 \le p \text{ for } p \in [0, 1]  ->  condition
 0\cdot95  ->  decimal point
 1{\cdot}96 z  ->  decimal point
 x^2 \ge x \quad (x \in \mathbb{Z})  ->  condition
@@ -205,6 +210,7 @@ def test_the_caret_is_at_the_doubtful_place():
     \quad (|x| < 1,\ a, b > 0)  ->  Abs(x) < 1, a > 0, b > 0
     \quad\text{for all } n + m = N \text{ and } m > 0  ->  n + m == N, m > 0
     , \quad k = 0, 1, \dots, n  ->  0 <= k <= n
+    \text{ where } q = 1 - p  ->  q == 1 - p
     \quad -1 < x < 1  ->  -1 < x < 1
     """),
 )

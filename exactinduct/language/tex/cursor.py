@@ -12,7 +12,7 @@ _LETTERS |= {rf"\var{name}": f"var{name}" for name in ("epsilon", "theta", "phi"
 _ACCENTS = {r"\hat": "hat", r"\bar": "bar", r"\tilde": "tilde", r"\overline": "bar"}
 _NOT_PRODUCTS = re.compile(
     "[A-Za-z]{4}|log|ln|exp|min|max|sin|cos|tan|lim|[Ss]um|inf|mod|gcd|erf|[Aa]bs|Var|Cov|for|and"
-    "|law|cdf|if$|oo$|Pr$|pi$|[a-z][CP]"
+    "|law|cdf|if$|oo$|Pr$|pi$|[a-z][CP]|S[epDE]$|[TF][PN]$|[OR]R$"
 )
 
 

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from exactinduct.language import tree
 from exactinduct.language.definitions import Definition
-from exactinduct.language.tex.cursor import Cursor, letter_of, subscripted
-from exactinduct.language.tex.doubts import unexpected, without_stops
+from exactinduct.language.tex.doubts import check_constants, unexpected, without_stops
 from exactinduct.language.tex.formula import Reader
 from exactinduct.language.tex.groups import RELATIONS, Tokens, spelling, split
 from exactinduct.language.tex.macros import RefusalError, Token
-from exactinduct.language.tex.names import POCHHAMMER, SEPARATORS
 from exactinduct.language.tex.sets import DOTS, Range, read_list, read_set
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression, Relation
@@ -21,7 +19,7 @@ _JOINING = (*RELATIONS, "+", r"\cdot", r"\times")
 _OPERATORS = (*_JOINING, "-", "/")
 # An empty group beside one of these only keeps the spacing.
 _SPACED = {"&", *_OPERATORS}
-_IF = re.compile(r"[,;]? ?(if|for( all| any| every| each)?|when(ever)?|provided( that)?),?")
+_IF = re.compile(r"[,;]? ?(if|for( all| any| every| each)?|when(ever)?|where|provided( that)?),?")
 _AND = re.compile(r"[,;]|[,;]? ?and")
 _REMARK = re.compile(
     r"\(?(by|using|from|since|because)\b"
@@ -30,105 +28,46 @@ _REMARK = re.compile(
 )
 # The gap before a piece that more than a comma sets apart.
 _APART = r"\quad"
-_START = Token("", 0)
+START = Token("", 0)
 
 
 class Part(NamedTuple):
     """A chain. `role` is "claim", "condition" or, if it may be either, "".
 
+    It `is_said_apart` if a word such as "for", or brackets, made it a condition.
     `sorts` has each variable that it says is "integer" or "real".
     """
 
     links: list[Relation]
     role: str
     token: Token
+    is_said_apart: bool
     sorts: tuple[tuple[str, str], ...] = ()
 
 
-class Head(NamedTuple):
-    """The left side of a definition. A letter in `subscripts` may be a label instead."""
-
-    stem: str
-    name: str
-    subscripts: tuple[str, ...]
-    arguments: tuple[str, ...]
-
-
 def read_display(tokens: Tokens, definitions: Mapping[str, Definition]) -> Expression | list[Part]:
-    return _read(list(_pieces(tokens)), definitions)
+    return read_pieces(list(pieces_of(tokens)), definitions)
 
 
-def _read(
+def read_pieces(
     pieces: list[tuple[Tokens, str]], definitions: Mapping[str, Definition]
 ) -> Expression | list[Part]:
     if not pieces or not pieces[0][0]:
-        raise RefusalError(_START, "the formula is empty")
+        raise RefusalError(START, "the formula is empty")
     reader = Reader(definitions)
     result: Expression | list[Part]
     if len(pieces) == 1 and not _is_statement(pieces[0][0]):
-        result = reader.whole(pieces[0][0], _START._replace(text="{"))
+        result = reader.whole(pieces[0][0], START._replace(text="{"))
         sides = [result]
     else:
         result = list(_parts(reader, pieces))
         sides = [link for part in result for link in part.links]
     reader.settle()
-    _check_constants(sides, tuple(token for piece, _ in pieces for token in piece))
+    check_constants(sides, tuple(token for piece, _ in pieces for token in piece))
     return result
 
 
-def read_definition(
-    tokens: Tokens, definitions: Mapping[str, Definition]
-) -> tuple[Tokens, Expression]:
-    """Its head, and its body, which is undefined where a condition beside it fails."""
-    same = tuple(token._replace(text="=") if token.text == r"\equiv" else token for token in tokens)
-    pieces = list(_pieces(same)) or [((), "")]
-    sides = split(pieces[0][0], *RELATIONS)
-    signs = [token.text for token in pieces[0][0] if token.text in RELATIONS]
-    advice = "write one definition, as in f(y) = ..., with a single ="
-    body = _read([(sides[1], "")], definitions) if signs == ["="] else []
-    if isinstance(body, list):
-        raise RefusalError(_START, advice)
-    parts = _read(pieces[1:], definitions) if pieces[1:] else []
-    if not isinstance(parts, list):
-        raise RefusalError(pieces[1][0][0], advice)
-    links: list[Expression] = []
-    for part in parts:
-        if part.role != "condition":
-            raise RefusalError(part.token, advice)
-        whole = [tree.Variable(name) for name, sort in part.sorts if sort == "integer"]
-        links += [*part.links, *(Relation(tree.Call("floor", (x,)), "==", x) for x in whole)]
-    if links:
-        condition = tree.Connective("&", tuple(links)) if links[1:] else links[0]
-        body = tree.Piecewise((body,), (condition,))
-    return sides[0], body
-
-
-def read_head(tokens: Tokens) -> Head:
-    def names(parts: list[Tokens]) -> tuple[str, ...]:
-        found = [Reader({}).whole(part, first) for part in parts]
-        if not all(isinstance(node, tree.Variable) for node in found):
-            raise refusal
-        return tuple(map(to_text, found))
-
-    cursor = Cursor(tokens, _START)
-    first = cursor.peek()
-    refusal = RefusalError(first, "the left side of a definition is written as f(y), a_n or (x)_n")
-    base = cursor.take().inside if first.text == "(" else None
-    stem = POCHHAMMER if base else cursor.stem()
-    below, above = cursor.scripts()
-    inside = cursor.take().inside if cursor.peek().text in ("(", "[") else None
-    if not stem or above or cursor.peek().text or (base and (inside or not below)):
-        raise refusal
-    if base and below:
-        return Head(stem, stem, (), names([base, below]))
-    letters = tuple(letter_of(token) for token in below or () if token.text != ",")
-    arguments = names(split(inside, *SEPARATORS)) if inside else ()
-    if not (name := subscripted(stem, below)):
-        raise refusal
-    return Head(stem, name, letters if all(letters) else (), arguments)
-
-
-def _pieces(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
+def pieces_of(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
     """Each stretch between commas, wide spaces and words, with its role if that is plain."""
     for statement in _statements(tokens):
         piece: list[Token] = []
@@ -140,7 +79,7 @@ def _pieces(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
                 piece.append(token if piece or separator == "," else token._replace(gap=_APART))
                 continue
             if len(piece) == 1 and piece[0].text == "(" and _is_statement(piece[0].inside):
-                yield from ((part, "condition") for part, _ in _pieces(piece[0].inside))
+                yield from ((part, "condition") for part, _ in pieces_of(piece[0].inside))
             elif piece:
                 yield tuple(piece), role
             if is_if or (piece and role == "claim"):
@@ -213,7 +152,7 @@ def _parts(reader: Reader, pieces: list[tuple[Tokens, str]]) -> Iterator[Part]:
     pending, last = pieces[::-1], None
     while pending:
         tokens, role = pending.pop()
-        start = tokens[0]
+        start, is_apart = tokens[0], role == "condition"
         if not _is_statement(tokens):
             waiting.append((reader.whole(tokens, start), start))
             continue
@@ -224,7 +163,9 @@ def _parts(reader: Reader, pieces: list[tuple[Tokens, str]]) -> Iterator[Part]:
                 if not is_bound and (span.sort or waiting):
                     raise RefusalError(token, "only a variable can be said to lie in this set")
                 sorts = ((to_text(member), span.sort),) if span.sort else ()
-                yield Part(span.links(member), role or "condition" * is_bound, token, sorts)
+                yield Part(
+                    span.links(member), role or "condition" * is_bound, token, is_apart, sorts
+                )
             waiting, last = [], None
             continue
         links = reader.chain(tokens, start)
@@ -235,7 +176,7 @@ def _parts(reader: Reader, pieces: list[tuple[Tokens, str]]) -> Iterator[Part]:
             if links[1:] or not all(isinstance(x, tree.Variable) for x in (name, first.left)):
                 raise RefusalError(token, "expected a comparison with =, <, ≤, > or ≥")
         shared = [Relation(name, first.operator, first.right) for name, _ in waiting]
-        yield Part([*shared, *links], role or "condition" * _is_bound(links), start)
+        yield Part([*shared, *links], role or "condition" * _is_bound(links), start, is_apart)
         waiting, last = [], links
     if waiting:
         raise unexpected(waiting[-1][1]._replace(text=",", word=""))
@@ -277,23 +218,3 @@ def _is_bound(links: list[Relation]) -> bool:
         link.operator != "==" and (is_variable(link.left) or is_variable(link.right))
         for link in links
     )
-
-
-def _check_constants(sides: list[Expression], tokens: Tokens) -> None:
-    """Letters that are a constant to some authors and a variable to others."""
-    nodes = [node for side in sides for node in tree.walk(side)]
-    free = frozenset().union(*map(tree.free_variables, sides))
-    functions = {node.function for node in nodes if isinstance(node, tree.Call)}
-    powers = [node for node in nodes if isinstance(node, tree.Call) and node.function == "exp"]
-    doubts = {
-        "i": "i" in free and any("i" in tree.free_variables(node) for node in powers),
-        r"\gamma": "gamma" in free and not functions.isdisjoint({"harmonic", "digamma", "log"}),
-        r"\pi": any(isinstance(node, tree.Add) and to_text(node) == "1 - pi" for node in nodes),
-    }
-    pending = list(reversed(tokens))
-    while pending and any(doubts.values()):
-        token = pending.pop()
-        if doubts.get(token.text):
-            problem = f"{token.text} may be the constant or a variable; use another letter"
-            raise RefusalError(token, problem)
-        pending += reversed(token.inside)

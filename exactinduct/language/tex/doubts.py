@@ -1,13 +1,17 @@
 """The checks that refuse a notation on which authors disagree, and the words of each refusal."""
 
+from flint import fmpq
+
 from exactinduct.language import tree
 from exactinduct.language.latex import is_monomial
 from exactinduct.language.tex.context import Context, Factor
 from exactinduct.language.tex.cursor import Cursor
 from exactinduct.language.tex.groups import Tokens, spelling, split
 from exactinduct.language.tex.macros import RefusalError, Token
+from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 
+_E_SQUARED = tree.Call("exp", (tree.Number(fmpq(2)),))
 _NOT_EXACT = "only =, <, ≤, >, ≥ and ≠ can be checked"
 _REASONS = {
     r"\dots": r"the dots leave the pattern to be guessed; write a \sum or a \prod",
@@ -108,3 +112,29 @@ def is_loose(group: Token, value: Expression) -> bool:
 
 def unseen(group: Token) -> RefusalError:
     return RefusalError(group, "braces are not printed, so this reads two ways; write ( )")
+
+
+def check_constants(sides: list[Expression], tokens: Tokens) -> None:
+    """Letters that are a constant to some authors and a variable to others."""
+    nodes = [node for side in sides for node in tree.walk(side)]
+    free = frozenset().union(*map(tree.free_variables, sides))
+    functions = {node.function for node in nodes if isinstance(node, tree.Call)}
+    powers = [node for node in nodes if isinstance(node, tree.Call) and node.function == "exp"]
+    below = (
+        part for node in nodes if isinstance(node, tree.Reciprocal) for part in tree.walk(node)
+    )
+    doubts = {
+        # In a formula for a sample size, e is the margin of error.
+        "e": bool(free) and len(powers) == 1 and powers[0] == _E_SQUARED and _E_SQUARED in below,
+        "i": "i" in free and any("i" in tree.free_variables(node) for node in powers),
+        r"\gamma": "gamma" in free and not functions.isdisjoint({"harmonic", "digamma", "log"}),
+        r"\pi": any(isinstance(node, tree.Add) and to_text(node) == "1 - pi" for node in nodes),
+    }
+    pending = list(reversed(tokens))
+    while pending and any(doubts.values()):
+        token = pending.pop()
+        if doubts.get(token.text):
+            advice = r"write \exp, or \mathit{e}" if token.text == "e" else "use another letter"
+            problem = f"{token.text} may be the constant or a variable; {advice}"
+            raise RefusalError(token, problem)
+        pending += reversed(token.inside)

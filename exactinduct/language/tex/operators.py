@@ -10,6 +10,7 @@ from exactinduct.language.tex.context import Context, Factor, product
 from exactinduct.language.tex.cursor import Cursor, letter_of, subscripted
 from exactinduct.language.tex.groups import RELATIONS, Tokens, contents, spelling, split
 from exactinduct.language.tex.macros import RefusalError, Token
+from exactinduct.language.tex.sets import read_set
 from exactinduct.language.tree import Expression
 
 _KINDS = {r"\sum": "Sum", r"\prod": "Product", r"\min": "Minimum", r"\max": "Maximum"}
@@ -87,7 +88,12 @@ def _index(tokens: Tokens, owner: Token) -> str:
 def _range(
     context: Context, token: Token, below: Tokens, above: Tokens | None
 ) -> tuple[str, tuple[Expression, ...]]:
-    """k = a with b above, a <= k <= b, or k >= a."""
+    r"""k = a with b above, a <= k <= b, k >= a, or k \in \{a, ..., b\}."""
+    member, *sets = split(below, r"\in")
+    if len(sets) == 1 and spelling(sets[0]) == r"\{" and not above:
+        low, high, _ = read_set(context, sets[0], token)
+        if low and (index := _index(member, token)):
+            return index, (low[0], high[0] if high else tree.INFINITY)
     signs = [part.text for part in below if part.text in RELATIONS]
     sides = split(below, *RELATIONS)
 
