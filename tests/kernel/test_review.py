@@ -1,0 +1,64 @@
+"""Certificates written to slip past the kernel, each beside an honest one where it has a twin."""
+
+import pytest
+
+from exactinduct.kernel.certificate import FORMAT, VERSION, check
+from exactinduct.kernel.work import RejectedError
+
+
+def certificate(claim, steps=(), where="", **fields):
+    parts = {"claim": claim, "where": where, "witness": dict.fromkeys("nxy", "1")}
+    return {"format": FORMAT, "version": VERSION, "proofs": [list(steps)], **parts, **fields}
+
+
+def decompose(primitive, boundary, index="t"):
+    fields = {"index": index, "primitive": primitive, "boundary": boundary}
+    return {"rule": "decompose", "binder": 0, **fields}
+
+
+def test_a_rewrite_does_not_change_the_order_of_a_harmonic_number():
+    steps = [
+        {"rule": "quotient", "variable": "m", "form": "2", "divisor": 1},
+        {"rule": "have", "left": "2", "right": "m"},
+    ]
+    gain = "harmonic(n + 1, 2) - harmonic(n, 2)"
+    check(certificate(f"{gain} == 1/(n + 1)**2", steps[:1], "n >= 0"))
+    with pytest.raises(RejectedError):
+        check(certificate(f"{gain} == 1", steps, "n >= 0"))
+
+
+def test_a_definition_cannot_make_a_real_index_whole():
+    data = certificate(
+        "Limit(n - floor(n), n, oo) == 0",
+        [decompose("n - floor(n)", "0", "n")],
+        definitions={"real(x)": "x"},
+    )
+    check(data)
+    with pytest.raises(RejectedError):
+        check({**data, "real": ["n"]})
+
+
+def test_an_integrand_over_the_whole_line_needs_a_value_at_zero():
+    steps = [decompose("-exp(-t)", "1")] * 2
+    check(certificate("Integral(exp(-Abs(t)), (t, -oo, oo)) == 2", steps))
+    with pytest.raises(RejectedError):
+        check(certificate("Integral(exp(-Abs(t))*t/t, (t, -oo, oo)) == 2", steps))
+
+
+def test_numbers_too_long_to_print_can_be_sorted():
+    power = "exp(1/((x + 10**4500)*(y + 1)) + 1/(x + 10**4500)/(y + 10**4500))"
+    check(certificate(f"{power} > 0", where="x > 0, y > 0", real=["x", "y"]))
+
+
+@pytest.mark.parametrize(
+    ("claim", "primitive", "reason"),
+    [
+        ("Integral(0, (t, -1, 1)) == 2", "sqrt(t**2)/t", "t != 0"),
+        ("Integral(1/t, (t, -1, 1)) == 0", "log(t**2)/2", "> 0"),
+        ("Integral(0, (t, 0, 2)) == 1", "floor(t)", "no derivative"),
+        ("Integral(0, (t, 0, 2)) == 1", "Piecewise((1, t > 1), (0, True))", "no derivative"),
+    ],
+)
+def test_a_primitive_may_not_jump(claim, primitive, reason):
+    with pytest.raises(RejectedError, match=reason):
+        check(certificate(claim, [decompose(primitive, claim[-1])]))
