@@ -163,7 +163,11 @@ class Statement:
                 return node
             values = dict(zip(definition.parameters, node.arguments, strict=True))
             return self._written_out(tree.substitute(definition.body, values), depth + 1)
-        return tree.map_children(node, lambda child: self._written_out(child, depth + 1))
+        node = tree.map_children(node, lambda child: self._written_out(child, depth + 1))
+        match node:
+            case tree.Binder("Limit", _, index, (tree.INFINITY,)) if index in self._declared:
+                raise InputError(f"to declare the index {index}, write oo in its limit itself")
+        return node
 
 
 def _condition(link: Relation, expander: Expander) -> tuple[Condition, list[Term]]:
