@@ -12,7 +12,9 @@ from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, QUICK_BITS
 from exactinduct.numeric.graph import ONE, ZERO, Real
 
-_LAST_BITS = 4096
+_SHARPER_BITS = (384, 4096)
+# Enough to tell `decide` that more precision is dear.
+COSTLY_STEPS = 1 << 17
 
 
 class Constants:
@@ -55,8 +57,8 @@ class Constants:
     def floor(self, real: Real) -> fmpq:
         if isinstance(real, fmpq):
             return fmpq(real.floor())
-        ball = _sharp(real)
-        if not ball.rad() < 0.25:
+        ball = self.ball(real)
+        if not (ball.rad() < 0.25 or (ball := _sharp(real)).rad() < 0.25):
             raise UndecidedError("cannot find the integer part of a constant")
         nearest = fmpq((ball.mid().fmpq() + fmpq(1, 2)).floor())
         return nearest - (self.sign(real - nearest) < 0)
@@ -81,5 +83,11 @@ class Constants:
 
 
 def _sharp(real: Real) -> arb:
-    with Precision(_LAST_BITS):
-        return arb(Balls(_LAST_BITS).value(real))
+    """To many bits, unless it holds something as dear as an integral."""
+    for bits in _SHARPER_BITS:
+        with Precision(bits):
+            balls = Balls(bits)
+            ball = arb(balls.value(real))
+        if balls.steps >= COSTLY_STEPS:
+            break
+    return ball

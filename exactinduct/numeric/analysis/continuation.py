@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import acb, arb, fmpq
 
-from exactinduct.errors import DomainError, ExactInductError, UndecidedError
+from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.numeric import functions
 from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.inner import Binder, Choice, binder_of, choice_of
@@ -98,7 +98,7 @@ def integrate(f: Callable[[acb, bool], acb], a: acb | arb, b: acb | arb, **optio
         # Arb would go on bisecting after an error, but it is soon done with the function 0.
         try:
             return acb(0) if failures else f(t, analytic)
-        except (ExactInductError, KeyboardInterrupt) as error:
+        except BaseException as error:
             failures.append(error)
             return acb(0)
 

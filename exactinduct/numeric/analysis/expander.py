@@ -158,8 +158,9 @@ class Expander:
             if self._is_multiple(growing, 1):
                 whole = self.frame.constants.floor(c)
                 whole -= (small + (c - whole)).sign() < 0
-                # The fraction is below 1 in the limit; this shows it on the whole half line.
-                (small + (c - whole - 1)).sign()
+                # It lies between two integers in the limit; this shows it on the whole half line.
+                for edge in (whole, whole + 1):
+                    (small + (c - edge)).sign()
                 return growing + whole
         return y - HALF + Expansion.bounded(self.frame, arb(HALF))
 

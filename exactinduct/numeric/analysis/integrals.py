@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, cmp_to_key, partial
+from functools import cached_property, cmp_to_key, partial, reduce
 from itertools import pairwise
 
 from flint import acb, arb, fmpq
@@ -26,6 +26,7 @@ from exactinduct.numeric.roots import structure
 
 _BITS = 192
 _SAMPLES = 8
+_MOST_PENDING = 20_000
 _MOST_JUMPS = 3000
 _STEPS = ("floor", "ceiling")
 _SHORT_STEPPED = (*_STEPS, "gamma", "rf", "binomial", "beta", "open_gamma_ratio", "harmonic")
@@ -56,8 +57,7 @@ class Integral(Enclosed):
             if a is not None and b is not None:
                 points += _crossings(body.real, ("gamma",), a, b, constants)
             inner = [t for t in _between(points, a, b, constants) if not is_tame(t)]
-            for t in inner:
-                constants.ball(body(t))
+            _require_defined(body, inner, constants)
             for left, right in pairwise([a, *inner, b]):
                 self._add_stretch(left, right, is_tame, constants)
 
@@ -96,8 +96,6 @@ class Integral(Enclosed):
 class End(Ray):
     """The integral along a path on which x tends to infinity as t tends to one end."""
 
-    growth = 4
-
     def __init__(self, body: Body, path: Path, must_converge: bool = True) -> None:
         self.body, self.path, self.key = body, path, (body.key, structure(path))
 
@@ -123,8 +121,11 @@ class End(Ray):
         slope, degree, offset = self.path
         ends = [slope * fmpq(x) ** degree + offset for x in (first, stop)]
         left, right = ends if slope * degree > 0 else ends[::-1]
-        with Precision(bits + stop.bit_length()):
-            return quadrature(self.body, left, right, bits + stop.bit_length(), scale)
+        bits += stop.bit_length()
+        with Precision(bits):
+            # A jump may fall just where two pieces meet.
+            _require_defined(self.body, ends, Constants(bits))
+            return quadrature(self.body, left, right, bits, scale)
 
     @cached_property
     def _costs_by_length(self) -> bool:
@@ -143,6 +144,9 @@ class End(Ray):
             return max(first, 64), first + _MOST_JUMPS, self.length + bits // 5
         return max(first, 1 << 12), first * _FARTHEST, self.length + bits // 14
 
+    def step(self, x: int, start: int) -> int:
+        return 3 * x
+
     def is_dearer(self, x: int, length: int) -> bool:
         return self._costs_by_length and x > 4 * length
 
@@ -154,12 +158,18 @@ def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> ar
     """To `bits` of itself or of `scale`, over a stretch where the integrand is bounded."""
     constants, total = Constants(bits), arb(0)
     jumps = _between(_crossings(body.real, _STEPS, left, right, constants), left, right, constants)
+    _require_defined(body, jumps, constants)
     for a, b in pairwise([left, *jumps, right]):
         if constants.sign(b - a):
             real = rewritten(body.real, partial(_levelled, (a + b) / 2, constants))
             scale = scale.max(abs(total))
             total += _smooth(body, real, constants.ball(a), constants.ball(b), bits, scale)
     return total
+
+
+def _require_defined(body: Body, points: Sequence[Real], constants: Constants) -> None:
+    for t in points:
+        constants.ball(body(t))
 
 
 def _levelled(middle: Real, constants: Constants, term: Term) -> Real:
@@ -182,23 +192,25 @@ def _smooth(body: Body, real: Real, a: arb, b: arb, bits: int, scale: arb) -> ar
         check_time()
         return integrand({INDEX: t}, analytic)
 
-    for t in _samples(a, b, _SAMPLES):
-        size = abs(evaluate(acb(t), False)) * (b - a) / _SAMPLES
-        scale = scale.max(size) if size.is_finite() else scale
-    tolerance = arb((1, 16 - bits))
-    total = integrate(
-        evaluate,
-        a,
-        b,
-        rel_tol=tolerance,
-        abs_tol=scale * tolerance,
-        eval_limit=2 * limits.INTEGRAND_VALUES,
-    ).real
-    if not total.is_finite():
-        for t in _samples(a, b, _SAMPLES**2):
-            continuation.constants.ball(body(t.fmpq()))
-        raise UndecidedError("cannot show that the integrand is defined and bounded in the range")
-    return total
+    sizes = [abs(evaluate(acb(t), False)) * (b - a) / _SAMPLES for t in _samples(a, b, _SAMPLES)]
+    if all(size.is_finite() for size in sizes):
+        tolerance = arb((1, 16 - bits))
+        # Taking the worst stretch first finds a narrow peak before work is spent on its slopes.
+        total = integrate(
+            evaluate,
+            a,
+            b,
+            rel_tol=tolerance,
+            abs_tol=reduce(arb.max, sizes, scale) * tolerance,
+            eval_limit=2 * limits.INTEGRAND_VALUES,
+            depth_limit=_MOST_PENDING,
+            use_heap=True,
+        ).real
+        if total.is_finite():
+            return total
+    points = [t.fmpq() for t in _samples(a, b, _SAMPLES**2)]
+    _require_defined(body, points, continuation.constants)
+    raise UndecidedError("cannot show that the integrand is defined and bounded in the range")
 
 
 def _samples(a: arb, b: arb, count: int) -> Iterator[arb]:

@@ -11,12 +11,16 @@ from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.numeric.analysis import sequences
 from exactinduct.numeric.analysis.body import INDEX, Body
 from exactinduct.numeric.analysis.closed_forms import Euler
+from exactinduct.numeric.analysis.constants import Constants
 from exactinduct.numeric.analysis.integrals import Integral
 from exactinduct.numeric.analysis.rays import ENCLOSED
-from exactinduct.numeric.decide import sign
+from exactinduct.numeric.analysis.symmetry import odd_about
+from exactinduct.numeric.arithmetic.balls import Precision
+from exactinduct.numeric.decide import sign, simplified
 from exactinduct.numeric.graph import ZERO, Real, Term
 
 End = Real | float
+_BITS = 64
 
 
 def value_of(kind: str, body: Body, ends: Sequence[End]) -> Real:
@@ -35,7 +39,10 @@ def value_of(kind: str, body: Body, ends: Sequence[End]) -> Real:
     if isinstance(upper, fmpq):
         return onwards(body.reflected(), -int(upper))
     left, right = onwards(body.reflected(), 1), onwards(body, 0)
-    return left + right if kind == "Sum" else left * right
+    if kind == "Product":
+        return left * right
+    centre = odd_about(body.real, INDEX)
+    return left + right if centre is None or (2 * centre).q > 1 else _cancelled(left + right)
 
 
 def _integral(body: Body, a: End, b: End) -> Real:
@@ -52,4 +59,17 @@ def _integral(body: Body, a: End, b: End) -> Real:
         closed = euler.integral(body.real)
         if closed is not None and all(sign(y - x) > 0 for x, _, y in euler.conditions):
             return closed
-    return Term(ENCLOSED, Integral(body, left, right))
+    value = Term(ENCLOSED, Integral(body, left, right))
+    centre = odd_about(body.real, INDEX)
+    if centre is None:
+        return value
+    if left is None or right is None:
+        return _cancelled(value) if left is right else value
+    return _cancelled(value) if simplified(left + right - 2 * centre) == 0 else value
+
+
+def _cancelled(value: Real) -> Real:
+    """0, once a total whose halves cancel is seen to be defined."""
+    with Precision(_BITS):
+        Constants(_BITS).ball(value)
+    return ZERO

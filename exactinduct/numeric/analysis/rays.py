@@ -10,7 +10,7 @@ from flint import arb
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, UndecidedError
 from exactinduct.numeric.analysis.body import Keyed
-from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.constants import COSTLY_STEPS, Constants
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
 from exactinduct.numeric.analysis.monomials import Frame, TooEarlyError
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
@@ -20,8 +20,6 @@ from exactinduct.numeric.operation import Operation
 _GUARD_BITS = 24
 # An expansion is sharper where it starts later, so it is made afresh after this many pieces.
 _PIECES_PER_EXPANSION = 5
-# Enough to tell `decide` that more precision is dear.
-COSTLY_STEPS = 1 << 17
 
 
 class Enclosed(Keyed, ABC):
@@ -46,9 +44,6 @@ ENCLOSED = Operation("enclosed", ball=_ball, mpmath=_no_mpmath)
 class Ray(Keyed, ABC):
     """The total from x = a to b is F(b) - F(a), where F is `primitive` and has no constant term."""
 
-    # The factor by which x grows from one piece to the next.
-    growth: int
-
     @abstractmethod
     def primitive(self, frame: Frame) -> Expansion: ...
 
@@ -59,6 +54,10 @@ class Ray(Keyed, ABC):
     @abstractmethod
     def plan(self, first: int, bits: int) -> tuple[int, int, int]:
         """The x at which to try an expansion first, the last x in reach, and the length."""
+
+    @abstractmethod
+    def step(self, x: int, start: int) -> int:
+        """The length of the piece from x on, in a total that began at `start`."""
 
     @abstractmethod
     def too_slow(self) -> ExactInductError: ...
@@ -74,8 +73,12 @@ class Ray(Keyed, ABC):
     def total(self, first: int, bits: int, scale: arb) -> arb:
         """From `first` to infinity. If that diverges, it is the constant term of the totals."""
         x, last, length = self.plan(first, bits)
-        total, tolerance = arb(0), arb((1, 16 - bits))
+        start, total, tolerance = first, arb(0), arb((1, 16 - bits))
         age, longest = _PIECES_PER_EXPANSION, min(4 * length, limits.EXPANSION_TERMS)
+
+        def after(x: int) -> int:
+            return min(x + self.step(x, start), max(last, x + 1))
+
         while x <= last and length <= longest:
             check_time()
             if (bound := self.negligible(x, bits)) is not None:
@@ -87,7 +90,7 @@ class Ray(Keyed, ABC):
                     # A power of two serves for the many tails that a search asks for.
                     primitive, age = _primitive(self, 1 << x.bit_length() - 1, length, bits), 0
             except TooEarlyError:
-                x *= self.growth
+                x = after(x)
                 continue
             except TooCoarseError:
                 length *= 2
@@ -107,7 +110,7 @@ class Ray(Keyed, ABC):
             elif self.is_dearer(x, length):
                 length, age = length * 3 // 2, _PIECES_PER_EXPANSION
                 continue
-            x *= self.growth
+            x = after(x)
         raise self.too_slow()
 
 

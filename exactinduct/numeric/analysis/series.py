@@ -27,8 +27,6 @@ _MOST_COST = 20_000_000
 class Series(Ray):
     """The terms of a sum in blocks of one period, so that block x starts at index period * x."""
 
-    growth = 2
-
     def __init__(self, body: Body, must_converge: bool = True) -> None:
         self.body, self.key = body, body.key
         self.period, self.length, self.is_slow, self.ends = _behaviour(body, must_converge)
@@ -78,6 +76,10 @@ class Series(Ray):
         )
         x = max(first, terms // self.period, 32)
         return x, last, self.length + bits // min(x.bit_length() - 1, 20)
+
+    def step(self, x: int, start: int) -> int:
+        """Terms that fall fast may be spent soon after the start, however far out that is."""
+        return x if self.is_slow else min(x, max(x - start, 32))
 
     def negligible(self, x: int, bits: int) -> arb | None:
         k, ratio = x * self.period, self._ratio

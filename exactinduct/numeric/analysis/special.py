@@ -42,9 +42,10 @@ def zeta(s: fmpq, y: Expansion) -> Expansion:
     """For s > 0, and y that tends to a number or to +inf."""
     growing, c, small = y.parts()
     if growing.terms:
-        log = y.log()
+        if y.sign() < 0:
+            raise UndecidedError("cannot follow digamma or harmonic towards -inf")
         series = _stirling(y, lambda n: fmpq.bernoulli(n) * _multiset(s, n - 1) / n)
-        integral = -log if s == 1 else (y ** (1 - s)).scaled(1 / (s - 1))
+        integral = -y.log() if s == 1 else (y ** (1 - s)).scaled(1 / (s - 1))
         return integral + y**-s * (series * y**-ONE + HALF)
     shifts = _shifts(y, c)
     c = y.frame.constants.simplest(c + len(shifts))

@@ -21,6 +21,14 @@ CLOSED_FORMS = [
     ("Sum(binomial(2*k, k)**3*(42*k + 5)/2**(12*k + 4), (k, 0, oo))", "1/pi"),
     ("Sum((-50)**k/factorial(k), (k, 0, oo))", "exp(-50)"),
     ("Sum(Abs(k - 7/2)*(7/2)**k/factorial(k), (k, 0, oo))", "2*(7/2)**4/6"),
+    (
+        "Sum(ceiling(1000/k)/k**2, (k, 1, oo))",
+        "pi**2/6 + Sum((ceiling(1000/k) - 1)/k**2, (k, 1, 999))",
+    ),
+    (
+        "Sum(10**(9*(k - 2*10**9))*factorial(2*10**9)/factorial(k), (k, 2*10**9, oo))",
+        "Sum(10**(9*j)/rf(2*10**9 + 1, j), (j, 0, 200))",
+    ),
     ("Sum(floor(k/3)/2**(k + 1), (k, 0, oo))", "1/7"),
     ("Sum(Piecewise((1/k**2, floor(k/2) == k/2), (0, True)), (k, 1, oo))", "pi**2/24"),
     ("Sum(rf(1/2, k)/factorial(k)*(1 - 1/10**5)**k, (k, 0, oo))", "sqrt(10**5)"),
@@ -43,7 +51,14 @@ CLOSED_FORMS = [
     ("Limit(Integral(1/(1 + t**2), (t, 0, x)), x, oo)", "pi/2"),
     ("Limit(law(reference_law, 5, N), N, oo)", "law(reference_law, 5, inf)"),
     ("Limit(sqrt(N)*prior(reference, 0, N), N, oo)", "1/sqrt(pi)"),
-    ("Integral(exp(-(t - 100)**2), (t, -oo, oo))", "sqrt(pi)"),
+    ("Integral(exp(-(t - 10**6)**2), (t, -oo, oo))", "sqrt(pi)"),
+    ("Integral(exp(-t), (t, 0, 10**30))", "1"),
+    ("Integral(t*exp(-t**2), (t, -1, 2))", "(exp(-1) - exp(-4))/2"),
+    ("Integral(t*exp(-t**2), (t, -1, oo))", "exp(-1)/2"),
+    (
+        "Sum((3*k - 1)/2**((3*k - 1)**2), (k, -oo, oo))",
+        "Sum((3*k - 1)/2**((3*k - 1)**2), (k, -9, 9))",
+    ),
     ("Integral(log(t)*log(1 - t), (t, 0, 1))", "2 - pi**2/6"),
     ("Integral(t/(exp(t) - 1), (t, 0, oo))", "pi**2/6"),
     ("Integral(t**(-999/1000)/(1 + t), (t, 0, oo))", "gamma(1/1000)*gamma(999/1000)"),
@@ -85,6 +100,9 @@ EXACT = [
     ("Limit(Limit(n/(n + m), m, oo), n, oo)", "0"),
     ("Limit(Limit(n/(n + m), n, oo), m, oo)", "1"),
     ("Limit(Limit(law(reference_law, n, N), N, oo), n, oo)", "1"),
+    ("Integral((t - 3)**3*exp(-(t - 3)**2/8)/sqrt(8*pi), (t, -oo, oo))", "0"),
+    ("Integral(t*sqrt(2 - t**2)*exp(Abs(t)), (t, -sqrt(2), sqrt(2)))", "0"),
+    ("Sum((k - 1/2)*exp(-(k - 1/2)**2), (k, -oo, oo))", "0"),
     ("Integral(1/(pi*sqrt(p*(1 - p))), (p, 0, 1))", "1"),
     ("Integral(Integral(exp(-s - t), (s, t, oo)), (t, 0, oo))", "1/2"),
 ]
@@ -112,6 +130,8 @@ UNDEFINED = [
     ("Integral(t/(1 + t**2), (t, -oo, oo))", "diverges at -inf"),
     ("Integral(1/t, (t, -1, 1))", "division by zero"),
     ("Integral(1/(t**2 - 2), (t, 0, 2))", "division by zero"),
+    ("Integral(1/(ceiling(t) - floor(t)), (t, 1/2, 3/2))", "division by zero"),
+    ("Integral(t*sqrt(t**2 - 1), (t, -2, 2))", "negative"),
     ("Integral(log(t), (t, -3, -1))", "log"),
 ]
 
@@ -136,6 +156,8 @@ def test_what_diverges_is_undefined(expression, cause):
     "expression",
     [
         "Sum(floor(k*sqrt(2))/k**3, (k, 1, oo))",
+        "Sum(digamma(1/2 - k)/2**k, (k, 0, oo))",
+        "Limit(n*(1 - Integral(1/(1 + t)**2, (t, 0, n))), n, oo)",
         "Sum((-1)**k/log(k), (k, 2, oo))",
         "Integral(floor(t)/t**3, (t, 1, oo))",
         "Sum(Sum(1/j - 1/(j + k), (j, 1, oo))/2**k, (k, 1, oo))",
