@@ -7,6 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from exactinduct.errors import DomainError, ExactInductError, UndecidedError, brief, located
 from exactinduct.evaluation.evaluate import evaluate
 from exactinduct.evaluation.sweep import Sweep
@@ -57,7 +59,7 @@ class Grid:
         rows: list[list[Any]] = [[""] * len(self.series) for _ in cases]
         try:
             for columns in self._alike.values():
-                is_across = len(columns) >= _LEAST_SWEPT_ACROSS or not self._is_axis(cases)
+                is_across = len(columns) >= _LEAST_SWEPT_ACROSS or not self._can_sweep(cases)
                 (self._fill_across if is_across else self._fill_down)(rows, cases, columns)
         except ExactInductError:
             self._raise_with_place(cases)
@@ -69,8 +71,10 @@ class Grid:
                         row[column] = blanks.add(cell, partial(self._place, case, series))
         return Block(rows, blanks, time.perf_counter() - start)
 
-    def _is_axis(self, cases: Sequence[Case]) -> bool:
-        return len(self.down) == 1 and cases[0][0].value is not None
+    def _can_sweep(self, cases: Sequence[Case]) -> bool:
+        """Down an axis, or down cases that differ only in numbers."""
+        values = [point.value for point in cases[0] if point.value is not None]
+        return len(values) == 1 or {*map(type, values)} - {float} == {fmpq}
 
     def _given(self, case: Case, series: Series) -> list[tuple[str, Point]]:
         pairs = (*zip(self.down, case, strict=True), *series.setting)
@@ -103,8 +107,12 @@ class Grid:
 
     def _fill_down(self, rows: list[list[Any]], cases: Sequence[Case], columns: list[int]) -> None:
         expression, precision, _ = self.series[columns[0]]
-        values = [point.value for (point,) in cases]
-        sweep = Sweep(expression, self.down[0], values, precision.rounding, self.bindings)
+        (axis, values), *beside = (
+            (name, [case[at].value for case in cases])
+            for at, name in enumerate(self.down)
+            if cases[0][at].value is not None
+        )
+        sweep = Sweep(expression, axis, values, precision.rounding, self.bindings, dict(beside))
         for column in columns:
             texts = self._line(sweep, _values(self.series[column].setting), precision)
             for row, text in zip(rows, texts, strict=True):

@@ -181,3 +181,16 @@ def test_cases_from_a_file_as_people_save_it(tmp_path, text):
     (tmp_path / "cases.csv").write_text(text)
     rows = table("N*p", tmp_path / "cases.csv").render("csv").split()
     assert rows == ["lot,N,p,value", "A,1000,2.5%,25", "B,200,0.5,100"]
+
+
+@pytest.mark.parametrize("options", [{"exact": True}, {"decimals": 9}])
+def test_many_cases_agree_with_fractions(options):
+    generator = random.Random(5)
+    pairs = [(generator.randint(0, 30), generator.randint(1, 60)) for _ in range(200)]
+    cases = [{"lot": f"L{n}", "n": n, "N": N} for n, N in pairs] + [{"lot": "", "n": 1, "N": "inf"}]
+    *lines, last = table("law(uniform, n, N)", cases, **options).render("csv").splitlines()[1:]
+    assert Fraction(last.rpartition(",")[2]) == 0
+    for (n, N), line in zip(pairs, lines, strict=True):
+        cell, value = line.rpartition(",")[2], Fraction(n + 1, N + 1)
+        expected = value if "exact" in options else round(value, 9)
+        assert Fraction(cell) == expected if n <= N else not cell
