@@ -5,6 +5,7 @@ module that is asked for is imported.
 """
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -57,6 +58,8 @@ def main(argv: Sequence[str]) -> int:
 
 def run_process() -> None:
     """The console script."""
+    # Collecting garbage during imports, and again on the way out, takes a tenth of a short run.
+    gc.set_threshold(50_000)
     # The default action stops even a long call into FLINT, which a Python handler cannot.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Writing to a closed output must fail, as it does to a descriptor that is only for reading.
@@ -76,6 +79,7 @@ def run_process() -> None:
     except OSError:
         # What could not be written is still held, and Python would try once more on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
     sys.exit(status)
 
 

@@ -6,18 +6,13 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
 from exactinduct.language import tree, vocabulary
+from exactinduct.language.greek import GREEK
 from exactinduct.language.layout import visible
 from exactinduct.language.signatures import Kind
 from exactinduct.language.text import ATOM, POWER, PRODUCT, SUM, join_chains, precedence
 from exactinduct.language.tokens import LOOK_ALIKES
 from exactinduct.language.tree import Expression, Relation
 
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-)
-# Each Greek letter that LaTeX has a command for, and its name.
-GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 _SYMBOLS = {name: "\\" + name for name in GREEK.values() if name != "Gamma"}
 _SYMBOLS |= {name: "\\" + name for name in ("varepsilon", "vartheta", "varphi", "varrho", "ell")}
 _ACCENTS = ("hat", "bar", "tilde")

@@ -13,7 +13,7 @@ from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.language import tree, vocabulary
 from exactinduct.language.definitions import Definition
-from exactinduct.language.latex import GREEK
+from exactinduct.language.greek import GREEK
 from exactinduct.language.parser import parse
 from exactinduct.language.pasted import SYNONYMS, from_pasted
 from exactinduct.language.signatures import Signature

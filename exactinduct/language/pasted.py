@@ -33,12 +33,13 @@ SYNONYMS = {
 _RELATIONS = {"Eq": "==", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
 _FORMS = (*_RELATIONS, "And", "Or", "Rational", "Integer", "S", "polygamma", "Limit")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_PIECE = re.compile(rf"{NUMBER}|{NAME}|⁻?[⁰¹²³⁴-⁹]+|\s+|!=(?!=)|.", re.S)
+# Plain text needs only _SIGN, so the other patterns are compiled when they are used.
+_PIECE = rf"(?s){NUMBER}|{NAME}|⁻?[⁰¹²³⁴-⁹]+|\s+|!=(?!=)|."
 _SIGN = re.compile(rf"[!⁰¹²³⁴-⁹]|choose|(?:{'|'.join([*SYNONYMS, *_FORMS])})\s*\(|[<>≤≥≠]")
 # SymPy's S(1)/2. Any other S(...) is a function that was never defined.
-_EXACT_RATIO = re.compile(r"\(-?[0-9]+\)/[0-9]")
-_SHARED = re.compile(rf"\s*{NAME}\s*((?:[<>]=?|!=|[≤≥≠])[^<>=≤≥≠&|]*)")
-_BOUNDED_BELOW = re.compile(rf"\s*-?(?:{NUMBER})\s*(?:<=?|≤)\s*{NAME}\s*")
+_EXACT_RATIO = r"\(-?[0-9]+\)/[0-9]"
+_SHARED = rf"\s*{NAME}\s*((?:[<>]=?|!=|[≤≥≠])[^<>=≤≥≠&|]*)"
+_BOUNDED_BELOW = rf"\s*-?(?:{NUMBER})\s*(?:<=?|≤)\s*{NAME}\s*"
 
 
 def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
@@ -50,7 +51,7 @@ def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
     has_factorial = bool(re.search("!(?!=)", text))
     # The pieces of each open bracket. A closed one, with the name before it, is one piece.
     stack: list[list[str]] = [[]]
-    for match in _PIECE.finditer(text):
+    for match in re.finditer(_PIECE, text):
         piece, pieces = match[0], stack[-1]
         if piece in "([":
             stack.append([piece])
@@ -59,7 +60,9 @@ def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
         elif piece in ")]" and stack[1:]:
             opening, *inside = stack.pop()
             _close(stack[-1], opening, _finished(inside, own), piece, own)
-        elif piece == "S" and piece not in own and _EXACT_RATIO.match(text, match.end()):
+        elif (
+            piece == "S" and piece not in own and re.compile(_EXACT_RATIO).match(text, match.end())
+        ):
             continue
         elif piece == "!" and pieces and _is_operand(pieces[-1]):
             if text.startswith("!", match.end()):
@@ -154,10 +157,13 @@ def _shared(parts: list[str], text: str) -> list[str]:
     bound, is_shared = "", False
     for at in reversed(range(len(parts))):
         if not re.fullmatch(NAME, parts[at].strip()):
-            if is_shared and bound[0] in "<≤" and _BOUNDED_BELOW.fullmatch(parts[at]):
+            if is_shared and bound[0] in "<≤" and re.fullmatch(_BOUNDED_BELOW, parts[at]):
                 problem = "this may bound each variable on one side or on both"
                 raise error_at(text, text.find(parts[at]), problem)
-            bound, is_shared = match[1] if (match := _SHARED.fullmatch(parts[at])) else "", False
+            bound, is_shared = (
+                match[1] if (match := re.fullmatch(_SHARED, parts[at])) else "",
+                False,
+            )
         elif bound:
             parts[at], is_shared = f"{parts[at].rstrip()} {bound.strip()}", True
     return parts

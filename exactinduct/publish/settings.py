@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from os import PathLike, path
 from typing import Any
 
 from exactinduct.errors import InputError
@@ -31,7 +31,9 @@ def add_let(parser: argparse.ArgumentParser) -> None:
 
 
 def bindings_of(
-    assignments: Iterable[str], earlier: Mapping[str, Any] | None = None, folder: Path = Path()
+    assignments: Iterable[str],
+    earlier: Mapping[str, Any] | None = None,
+    folder: str | PathLike[str] = "",
 ) -> dict[str, Any]:
     """Only the new ones. A value may use the names bound before it, here or `earlier`."""
     bindings: dict[str, Any] = {}
@@ -50,13 +52,13 @@ def bindings_of(
     return bindings
 
 
-def prior_of(text: str, folder: Path = Path()) -> Any:
+def prior_of(text: str, folder: str | PathLike[str] = "") -> Any:
     """A prior in the language, or a file of weights."""
     if not is_file_name(text):
         return read_prior(text)
     from exactinduct.readers.model import read_weights
 
-    return read_weights(folder / text)
+    return read_weights(path.join(folder, text))
 
 
 def is_file_name(text: str) -> bool:

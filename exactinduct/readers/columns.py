@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from flint import fmpq
 
 from exactinduct.errors import ExactInductError, InputError, brief
-from exactinduct.language.latex import GREEK
+from exactinduct.language.greek import GREEK
 from exactinduct.models.labels import is_total_label
 from exactinduct.readers.printed import denies_value, is_blank, is_number, without_footnote
 from exactinduct.readers.rows import Row

@@ -3,7 +3,7 @@
 import re
 
 from exactinduct.errors import InputError
-from exactinduct.language.latex import GREEK
+from exactinduct.language.greek import GREEK
 
 # A group in braces, which may hold groups two deep.
 GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from exactinduct.errors import ExactInductError
 from exactinduct.language.glyphs import ACCENTS, BRACKETS, IN_LATEX, Glyph, Glyphs
-from exactinduct.language.latex import GREEK, SIGNS
+from exactinduct.language.greek import GREEK
+from exactinduct.language.latex import SIGNS
 from exactinduct.language.tex.cursor import Cursor
 from exactinduct.language.tex.groups import WORDS, Tokens, grouped
 from exactinduct.language.tex.macros import Macros, RefusalError, Token

@@ -3,7 +3,7 @@
 import re
 
 from exactinduct.language import vocabulary
-from exactinduct.language.latex import GREEK
+from exactinduct.language.greek import GREEK
 from exactinduct.language.tex.groups import RAISED_POINT, WORDS, Tokens, contents, spelling
 from exactinduct.language.tex.macros import RefusalError, Token
 

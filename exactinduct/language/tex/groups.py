@@ -9,7 +9,7 @@ from itertools import groupby
 
 from exactinduct import limits
 from exactinduct.errors import LimitError
-from exactinduct.language.latex import GREEK
+from exactinduct.language.greek import GREEK
 from exactinduct.language.tex.macros import RefusalError, Token
 
 Tokens = tuple[Token, ...]
