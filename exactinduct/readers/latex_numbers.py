@@ -21,7 +21,8 @@ _MINUS = (
     r"|(?:(?<=[$=(\[])|(?<=[=(] ))- |(?<=[ ~])(?:--|–)"
 )
 _TOKEN = re.compile(
-    rf"(?P<number>(?P<sign>{_MINUS})?"
+    r"[0-9.]{1,20}+(?:(?:ex|em|pt)\b|\\(?:text|line|column)width|\\baselineskip)"
+    rf"|(?P<number>(?P<sign>{_MINUS})?"
     rf"(?:(?P<fraction>(?:[0-9]++ ?)?(?P<command>\\(?:[dt]|nice|s)?frac){_ARGUMENT}{_ARGUMENT}"
     r"|[0-9]++ ?/ ?[0-9]++(?![.,]?[0-9]))"
     rf"|(?P<power>{_TEN})"
@@ -29,7 +30,7 @@ _TOKEN = re.compile(
     rf"(?P<exponent>[eE][-+]?[0-9]{{1,30}}|{_GAP}(?:\\times|\\cdot|×){_GAP}{_TEN})?))"
     r"(?P<more>\\l?dots\b|\.\.\.|…)?"
     rf"(?P<percent>\}}?{_GAP}(?:\\%|per ?cent\b|\{{\\percent\}}))?"
-    # Names, indices, powers, footnote marks and the sizes of cells hold no numbers.
+    # Names, indices, powers, footnote marks and the sizes of cells, like lengths, hold no numbers.
     r"|\\\\\[[^\]\n]{0,20}\]|\\multi(?:column|row)\{[^{}]*+\}(?:\*|\{(?:[^{}]|\{[^{}]*+\})*+\})"
     r"|\\(?:[A-Za-z]++|.)|[_^](?:\{[^{}\n]{0,40}\}|\w)|[^\W\d_][^\W_]*+"
 )

@@ -98,7 +98,10 @@ class _Finder:
         label, *others = (row.cells[column] for column in row.filled)
         if len(others) != 1 or self.problem or re.search(r"\d", label) or is_point(label):
             return False
-        if is_total(label, True) or self.question.variable(label):
+        if is_total(label, True) or self.question.variable(label) not in {
+            None,
+            *self.question.bound,
+        }:
             return False
         above = (cell for row in self.pending if row.filled[1:] for cell in row.cells[1:])
         return not any(label_of(cell) in VALUE or self.question.variable(cell) for cell in above)

@@ -243,6 +243,13 @@ def test_a_definition_keeps_its_conditions():
         notation.define(r"h(p) = p q, \quad q = 1 - p")
 
 
+def test_a_second_inequality_is_not_assumed():
+    with pytest.raises(InputError, match="claimed or assumed"):
+        Notation().claim(r"x^2 \ge 0, \qquad x \ge x^2")
+    read = Notation().claim(r"u = v, \quad\text{and}\quad v \le w \quad\text{for } n > 0")
+    assert read == ("u == v, v <= w", "n > 0")
+
+
 def test_an_equation_beside_a_claim_is_refused_unless_it_is_plainly_one():
     with pytest.raises(InputError, match="claimed or assumed"):
         Notation().claim(r"u = v, \quad q = 1 - p")

@@ -376,6 +376,7 @@ def test_a_setting_above_the_header_is_listed_and_a_table_there_stops_the_check(
     rows = "n,N,value\n10,100,0.3198\n"
     report = checked("t.csv", "Author,Ada\nLevel,0.95\nRisk:,5%\n" + rows)
     assert (bool(report), report.checked, report.not_judged) == (True, 1, 2)
+    assert checked("t.csv", "Level,0.95\nn,value\n2,1.90\n", "n*level", let={"level": "0.95"})
     for text in ("Site,value\nNorth,0.95\n" + rows, "uniform,0.1\n" + rows, rows + "Level,0.95\n"):
         with pytest.raises(InputError, match="line"):
             checked("t.csv", text)

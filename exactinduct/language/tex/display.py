@@ -71,7 +71,7 @@ def pieces_of(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
     """Each stretch between commas, wide spaces and words, with its role if that is plain."""
     for statement in _statements(tokens):
         piece: list[Token] = []
-        role, separator = "claim", ","
+        role, separator, last_role = "claim", ",", ""
         for token in (*statement, Token(",", 0)):
             words = token.word.lower() if token.text == r"\text" else ""
             is_if = bool(_IF.fullmatch(words)) or token.text == r"\forall"
@@ -80,10 +80,16 @@ def pieces_of(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
                 continue
             if len(piece) == 1 and piece[0].text == "(" and _is_statement(piece[0].inside):
                 yield from ((part, "condition") for part, _ in pieces_of(piece[0].inside))
+                last_role = "condition"
             elif piece:
                 yield tuple(piece), role
-            if is_if or (piece and role == "claim"):
-                role = "condition" if is_if else ""
+                last_role = role
+            if is_if:
+                role = "condition"
+            elif words.endswith("and") and last_role == "claim" and role != "condition":
+                role = "claim"
+            elif piece and role == "claim":
+                role = ""
             piece, separator = [], token.text
 
 
@@ -208,13 +214,15 @@ def _is_half(links: list[Relation], side: str) -> bool:
 
 
 def _is_bound(links: list[Relation]) -> bool:
-    """Whether it only bounds a variable, as n >= 1 and |x| < 1 do."""
+    """Whether it only bounds a variable, as n >= 1 and |x| < 1 do, and x >= x^2 does not."""
 
-    def is_variable(node: Expression) -> bool:
-        is_size = isinstance(node, tree.Call) and node.function == "Abs"
-        return isinstance(tree.children(node)[0] if is_size else node, tree.Variable)
+    def is_bounded(node: Expression, by: Expression) -> bool:
+        if isinstance(node, tree.Call) and node.function == "Abs":
+            node = node.arguments[0]
+        return isinstance(node, tree.Variable) and node.name not in tree.free_variables(by)
 
     return all(
-        link.operator != "==" and (is_variable(link.left) or is_variable(link.right))
+        link.operator != "=="
+        and (is_bounded(link.left, link.right) or is_bounded(link.right, link.left))
         for link in links
     )

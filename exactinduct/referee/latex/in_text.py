@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Mapping
+from contextlib import suppress
 
 from exactinduct.errors import InputError, brief
 from exactinduct.language.notation import Notation
 from exactinduct.publish.axis import Point, require_values
 from exactinduct.readers.latex_numbers import Typed, typed_numbers
+from exactinduct.readers.latex_text import without_furniture
 from exactinduct.readers.manuscript import Edit
 from exactinduct.readers.printed import NumberReader, Printed
 from exactinduct.referee.entry import Entry, corrected, read_formula
@@ -19,6 +21,15 @@ def number_before(document: Document, position: int) -> Typed | None:
     text = document.with_macro_bodies
     numbers = [*typed_numbers(text, text.rfind("\n", 0, position) + 1, position)]
     return numbers[-1] if numbers else None
+
+
+def require_last(document: Document, typed: Typed, position: int, notation: Notation) -> None:
+    """Otherwise the number that is judged, and rewritten, is not the one that was meant."""
+    between = document.with_macro_bodies[typed.span[1] : position]
+    with suppress(InputError):
+        between = without_furniture(notation.macros.expanded(between))
+    if any(typed_numbers(between, 0, len(between))):
+        raise InputError("the last number stands in a macro; put the mark after its definition")
 
 
 def number_task(
