@@ -238,6 +238,3 @@ def family_of(atom: Term) -> tuple[object, int]:
 
 def _bits(polynomial: fmpq_mpoly) -> int:
     return max(map(fmpq.height_bits, polynomial.coeffs()), default=0)
-
-
-_family = family_of

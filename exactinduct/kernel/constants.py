@@ -10,7 +10,7 @@ from exactinduct.kernel.terms import ONE, Apply, E, Term, constant_of
 _SCALE = fmpz(10) ** 30
 _LONGEST_ROOT, _SERIES_TERMS = 98, 40
 # Each lies between these digits and the next number away from 0.
-_DIGITS = {
+_DIGITS: dict[Term, int] = {
     ROOT_PI: 1772453850905516027298167483341,
     E: 2718281828459045235360287471352,
     Apply("digamma", ONE): -577215664901532860606512090082,

@@ -3,74 +3,87 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import assert_never
+from typing import ClassVar, assert_never, dataclass_transform
 
 from flint import fmpq
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+@dataclass_transform(frozen_default=True)
+class _Node:
+    """Like a frozen dataclass, which would take a tenth of a command's start-up to build."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
+
+    def __init__(self, *fields: object) -> None:
+        self.__dict__.update(zip(self.__match_args__, fields, strict=True))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a syntax tree cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.__dict__.values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.__dict__.values()))})"
+
+
+class Number(_Node):
     value: fmpq
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(_Node):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(_Node):
     """`pi`, `inf` or a named prior."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Add:
+class Add(_Node):
     """`a - b` is `Add((a, Negative(b)))`."""
 
     terms: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Multiply:
+class Multiply(_Node):
     """`a / b` is `Multiply((a, Reciprocal(b)))`."""
 
     factors: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Negative:
+class Negative(_Node):
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Reciprocal:
+class Reciprocal(_Node):
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Power:
+class Power(_Node):
     base: Expression
     exponent: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(_Node):
     function: str
     arguments: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Items:
+class Items(_Node):
     """A list in square brackets."""
 
     items: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Binder:
+class Binder(_Node):
     """`kind` is one of `vocabulary.BINDERS`. `index` is bound in `body` only, not in `bounds`.
 
     The bounds are the two ends of a range, or the one point that a `Limit` approaches.
@@ -82,8 +95,7 @@ class Binder:
     bounds: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Relation:
+class Relation(_Node):
     """A condition. `operator` is one of `==`, `!=`, `<`, `<=`, `>`, `>=`."""
 
     left: Expression
@@ -91,16 +103,14 @@ class Relation:
     right: Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Connective:
+class Connective(_Node):
     """Conditions joined by `&` or by `|`."""
 
     operator: str
     parts: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Piecewise:
+class Piecewise(_Node):
     """The first value whose condition holds. Only that value need be defined."""
 
     values: tuple[Expression, ...]
