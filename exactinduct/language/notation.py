@@ -119,6 +119,8 @@ class Notation:
         read = self._read(text)
         if not isinstance(read, list):
             return to_text(read), ""
+        if read[0].role == "condition":
+            raise error_at(text, read[0].token.position, "put the claim before its conditions")
         for part in read:
             if part.role != "condition" and (part.sorts or not part.links):
                 raise error_at(text, part.token.position, _GIVE_APART)

@@ -243,6 +243,11 @@ def test_a_definition_keeps_its_conditions():
         notation.define(r"h(p) = p q, \quad q = 1 - p")
 
 
+def test_a_quantifier_before_the_claim_is_named():
+    with pytest.raises(InputError, match="claim before its conditions"):
+        Notation().claim(r"\forall n \ge 1, \quad 2^n > n")
+
+
 def test_a_second_inequality_is_not_assumed():
     with pytest.raises(InputError, match="claimed or assumed"):
         Notation().claim(r"x^2 \ge 0, \qquad x \ge x^2")

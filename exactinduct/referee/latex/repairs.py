@@ -11,16 +11,9 @@ from exactinduct.readers.latex import Tabular
 from exactinduct.readers.latex_numbers import typed_numbers
 from exactinduct.readers.latex_text import Span
 from exactinduct.readers.manuscript import Edit
-from exactinduct.readers.printed import (
-    NumberReader,
-    Printed,
-    is_number,
-    parts_of,
-)
+from exactinduct.readers.printed import NumberReader, Printed, is_number, parts_of
 from exactinduct.referee.entry import Entry, corrected, is_bound
-from exactinduct.referee.latex.blocks import (
-    is_longtable,
-)
+from exactinduct.referee.latex.blocks import is_longtable
 from exactinduct.referee.latex.document import Document
 from exactinduct.referee.latex.written import Part, Written
 
