@@ -11,6 +11,7 @@ from flint import fmpq
 from exactinduct.errors import DomainError, ExactInductError, InputError, UndecidedError
 from exactinduct.evaluation.evaluate import evaluate, to_tree
 from exactinduct.language import tree
+from exactinduct.language.layout import escape_markdown, markdown_table
 from exactinduct.language.parser import parse
 from exactinduct.numeric.decide import comparing
 from exactinduct.numeric.graph import Term, postorder
@@ -45,13 +46,21 @@ class CrossCheck:
 
     def __repr__(self) -> str:
         width = max(len(route.name) for route in self.routes)
-        lines = [
-            f"{name:<{width}}  {value or 'skipped: ' + why}" for name, value, why in self.routes
-        ]
-        count = sum(bool(route.value) for route in self.routes)
+        return "\n".join([*(f"{name:<{width}}  {text}" for name, text in self._rows), self._ending])
+
+    def _repr_markdown_(self) -> str:
+        rows = [[name, escape_markdown(text)] for name, text in self._rows]
+        return f"{markdown_table([['route', 'value'], *rows], labels=2)}\n\n{self._ending}"
+
+    @property
+    def _rows(self) -> list[tuple[str, str]]:
+        return [(name, value or f"skipped: {why}") for name, value, why in self.routes]
+
+    @property
+    def _ending(self) -> str:
         if self.verdict == "undecided":
-            return "\n".join([*lines, "undecided: there are not two routes to compare"])
-        return "\n".join([*lines, f"{count} routes {self.verdict}"])
+            return "undecided: there are not two routes to compare"
+        return f"{sum(bool(route.value) for route in self.routes)} routes {self.verdict}"
 
 
 def crosscheck(

@@ -119,3 +119,9 @@ def test_bad_input():
         crosscheck("law(uniform, 3, N)")
     with pytest.raises(DomainError):
         crosscheck("1/(gamma(1/2)**2 - pi)")
+
+
+def test_a_notebook_shows_the_routes_as_a_table():
+    lines = crosscheck("law(uniform, 1, 3)", 3)._repr_markdown_().splitlines()
+    assert ["exact", "0.500"] in [line.replace("|", "").split() for line in lines]
+    assert lines[-1].endswith("routes agree")

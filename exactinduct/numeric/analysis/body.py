@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from math import lcm
+from operator import neg
 from typing import TypeVar
 
 from flint import arb, fmpq
@@ -75,17 +77,15 @@ class Body(Keyed):
         return Body(partial(_composed, function, self.at), self.expander, self.whole)
 
     def reflected(self) -> Body:
-        return Body(partial(_composed, self.at, _negative), self.expander, self.whole)
+        return Body(partial(_composed, self.at, neg), self.expander, self.whole)
 
-    def along(self, path: Path, frame: Frame) -> tuple[Expansion | None, int]:
-        """Its expansion, or None if that is too coarse; and the period that would sharpen it."""
+    def along(self, path: Path, frame: Frame) -> Expansion:
+        return self._expander(path, frame).expand(self.real).tidy()
+
+    def _expander(self, path: Path, frame: Frame) -> Expander:
         slope, degree, offset = path
         index = Expansion(frame, [(frame.x ** fmpq(degree), slope), (frame.one, offset)])
-        expander = self.expander(frame, {INDEX: index}, self.whole)
-        try:
-            return expander.expand(self.real).tidy(), expander.period
-        except TooCoarseError:
-            return None, expander.period
+        return self.expander(frame, {INDEX: index}, self.whole)
 
     def in_the_limit(
         self,
@@ -102,9 +102,11 @@ class Body(Keyed):
             constants = make_constants(_BITS)
             while True:
                 frame = Frame(_FAR, lengths[0], constants)
-                found = [self.along(path, frame) for path in paths]
-                period = lcm(*(period for _, period in found))
-                expansions = [expansion for expansion, _ in found if expansion is not None]
+                expanders, expansions = [self._expander(path, frame) for path in paths], []
+                for expander in expanders:
+                    with suppress(TooCoarseError):
+                        expansions.append(expander.expand(self.real).tidy())
+                period = lcm(*(expander.period for expander in expanders))
                 try:
                     if len(expansions) < len(paths):
                         raise TooCoarseError
@@ -124,7 +126,3 @@ def residue_classes(period: int) -> list[Path]:
 
 def _composed(outer: Function, inner: Function, x: Real) -> Real:
     return outer(inner(x))
-
-
-def _negative(x: Real) -> Real:
-    return -x

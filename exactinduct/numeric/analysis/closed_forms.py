@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from exactinduct.numeric import functions
 from exactinduct.numeric.analysis.rational_parts import (
+    HIGHEST_DEGREE,
     UNIT,
     Quotient,
     RationalParts,
@@ -35,7 +36,6 @@ from exactinduct.numeric.graph import (
 )
 from exactinduct.numeric.series.term_ratios import TermRatio, term_ratio
 
-_HIGHEST_DEGREE = 60
 _MOST_PARTS = 100
 
 
@@ -77,7 +77,7 @@ def _gosper(real: Real, index: Hashable) -> Telescoped | None:
     c = rational.top
     for shift, x, y in sorted((x - y, x, y) for x in above for y in below):
         if is_integer(shift) and shift > 0 and x in above and y in below:
-            if c.degree() + shift > _HIGHEST_DEGREE:
+            if c.degree() + shift > HIGHEST_DEGREE:
                 return None
             above.remove(x)
             below.remove(y)
@@ -110,7 +110,7 @@ def _solved(a: fmpq_poly, b: fmpq_poly, c: fmpq_poly) -> fmpq_poly | None:
     degree = c.degree() - order
     if a[order] == b[order]:
         special = (b[order - 1] - a[order - 1]) if order else ZERO
-        is_special = is_integer(special) and special <= _HIGHEST_DEGREE
+        is_special = is_integer(special) and special <= HIGHEST_DEGREE
         degree = max(degree + 1, int(special) if is_special else -1)
     if degree < 0:
         return None

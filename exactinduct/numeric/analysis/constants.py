@@ -1,5 +1,6 @@
 """The constants of an expansion: exact reals, with their signs, sizes and simplest forms."""
 
+from collections.abc import Iterable
 from math import prod
 
 from flint import arb, fmpq
@@ -12,6 +13,7 @@ from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import FULL_BITS, QUICK_BITS
 from exactinduct.numeric.graph import ONE, ZERO, Real
 
+_FIRST_BITS = 64
 _SHARPER_BITS = (384, 4096)
 # Enough to tell `decide` that more precision is dear.
 COSTLY_STEPS = 1 << 17
@@ -80,6 +82,14 @@ class Constants:
             else:
                 rest += coefficient * atoms.monomial(degrees)
         return prod(powers, start=ONE) * functions.exp(rest)
+
+
+def require_defined(reals: Iterable[Real]) -> None:
+    """Raise `DomainError` for the first that is undefined, or `UndecidedError` if in doubt."""
+    with Precision(_FIRST_BITS):
+        constants = Constants(_FIRST_BITS)
+        for real in reals:
+            constants.ball(real)
 
 
 def _sharp(real: Real) -> arb:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, reduce
+from math import prod
 from typing import Any
 
 from flint import acb, arb, fmpq
@@ -39,12 +40,7 @@ _LEAST_TOLERANCE = arb((1, -(1 << 62)))
 
 
 def _gamma_ratio(top: Sequence[acb], bottom: Sequence[acb]) -> acb:
-    ratio = acb(1)
-    for x in top:
-        ratio *= x.gamma()
-    for y in bottom:
-        ratio *= y.rgamma()
-    return ratio
+    return prod([*map(acb.gamma, top), *map(acb.rgamma, bottom)], start=acb(1))
 
 
 def _harmonic(x: acb, order: acb = acb(1)) -> acb:  # noqa: B008
@@ -143,10 +139,10 @@ class Continuation:
                 return self.operation("multiply", [top, functions.exp(-exponent)])
             case "open_gamma_ratio", [count, *parts]:
                 gammas = [self.operation("gamma", [x]) for x in parts]
-                return lambda point, analytic: reduce(
+                return lambda *at: reduce(
                     operator.truediv,
-                    (f(point, analytic) for f in gammas[count:]),
-                    reduce(operator.mul, (f(point, analytic) for f in gammas[:count]), acb(1)),
+                    (f(*at) for f in gammas[count:]),
+                    prod((f(*at) for f in gammas[:count]), start=acb(1)),
                 )
             case "power", [base, exponent] if not variables(exponent):
                 count = self.constants.simplest(exponent)
@@ -169,15 +165,11 @@ class Continuation:
         def evaluate(point: dict[Hashable, acb], analytic: bool) -> acb:
             def signs(gap: Real) -> set[int]:
                 x = compiled(gap)(point, analytic).real
-                return (
-                    {1}
-                    if x > 0
-                    else {-1}
-                    if x < 0
-                    else {0}
-                    if x == 0 and not variables(gap)
-                    else _unsure(x)
-                )
+                if not x.is_finite():
+                    raise ArithmeticError
+                if x == 0 and not variables(gap):
+                    return {0}
+                return {1} if x > 0 else {-1} if x < 0 else {-1, 0, 1}
 
             try:
                 values = [
@@ -227,12 +219,6 @@ class Continuation:
             return inner(point, analytic) if holds else NAN
 
         return evaluate
-
-
-def _unsure(gap: arb) -> set[int]:
-    if not gap.is_finite():
-        raise ArithmeticError
-    return {-1, 0, 1}
 
 
 def _linear(slopes: dict[Hashable, fmpq], constant: fmpq) -> Evaluate:

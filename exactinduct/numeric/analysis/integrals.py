@@ -11,9 +11,9 @@ from flint import acb, arb, fmpq
 from exactinduct import limits
 from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, brief
 from exactinduct.numeric.analysis.body import INDEX, Body, Path
-from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.constants import Constants, require_defined
 from exactinduct.numeric.analysis.continuation import Continuation, integrate
-from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
+from exactinduct.numeric.analysis.expansions import Expansion
 from exactinduct.numeric.analysis.inner import substituted
 from exactinduct.numeric.analysis.monomials import Frame
 from exactinduct.numeric.analysis.primitives import antiderivative, is_summable
@@ -57,7 +57,7 @@ class Integral(Enclosed):
             if a is not None and b is not None:
                 points += _crossings(body.real, ("gamma",), a, b, constants)
             inner = [t for t in _between(points, a, b, constants) if not is_tame(t)]
-            _require_defined(body, inner, constants)
+            require_defined(map(body, inner))
             for left, right in pairwise([a, *inner, b]):
                 self._add_stretch(left, right, is_tame, constants)
 
@@ -102,8 +102,7 @@ class End(Ray):
         def judge(found: Sequence[Expansion], is_rough: bool) -> tuple[int, bool]:
             f = self._weighted(found[0])
             if must_converge and f.terms and not is_summable(f.terms[0][0]):
-                place = _name(path)
-                raise DomainError(f"the integral diverges at {place}")
+                raise DomainError(f"the integral diverges at {_name(path)}")
             return f.frame.length, bool(antiderivative(f).terms)
 
         self.length, self.is_slow = body.in_the_limit(judge, path)
@@ -112,19 +111,16 @@ class End(Ray):
         return f.scaled(ONE, f.frame.x ** fmpq(self.path[1] - 1))
 
     def primitive(self, frame: Frame) -> Expansion:
-        f, _ = self.body.along(self.path, frame)
-        if f is None:
-            raise TooCoarseError
-        return antiderivative(self._weighted(f))
+        return antiderivative(self._weighted(self.body.along(self.path, frame)))
 
     def piece(self, first: int, stop: int, bits: int, scale: arb) -> arb:
         slope, degree, offset = self.path
         ends = [slope * fmpq(x) ** degree + offset for x in (first, stop)]
         left, right = ends if slope * degree > 0 else ends[::-1]
+        # A jump may fall just where two pieces meet.
+        require_defined(map(self.body, ends))
         bits += stop.bit_length()
         with Precision(bits):
-            # A jump may fall just where two pieces meet.
-            _require_defined(self.body, ends, Constants(bits))
             return quadrature(self.body, left, right, bits, scale)
 
     @cached_property
@@ -158,18 +154,13 @@ def quadrature(body: Body, left: Real, right: Real, bits: int, scale: arb) -> ar
     """To `bits` of itself or of `scale`, over a stretch where the integrand is bounded."""
     constants, total = Constants(bits), arb(0)
     jumps = _between(_crossings(body.real, _STEPS, left, right, constants), left, right, constants)
-    _require_defined(body, jumps, constants)
+    require_defined(map(body, jumps))
     for a, b in pairwise([left, *jumps, right]):
         if constants.sign(b - a):
             real = rewritten(body.real, partial(_levelled, (a + b) / 2, constants))
             scale = scale.max(abs(total))
             total += _smooth(body, real, constants.ball(a), constants.ball(b), bits, scale)
     return total
-
-
-def _require_defined(body: Body, points: Sequence[Real], constants: Constants) -> None:
-    for t in points:
-        constants.ball(body(t))
 
 
 def _levelled(middle: Real, constants: Constants, term: Term) -> Real:
@@ -180,8 +171,7 @@ def _levelled(middle: Real, constants: Constants, term: Term) -> Real:
 
 
 def _smooth(body: Body, real: Real, a: arb, b: arb, bits: int, scale: arb) -> arb:
-    continuation = Continuation(bits)
-    integrand = continuation.compile(real)
+    integrand = Continuation(bits).compile(real)
     values = 0
 
     def evaluate(t: acb, analytic: bool) -> acb:
@@ -208,8 +198,7 @@ def _smooth(body: Body, real: Real, a: arb, b: arb, bits: int, scale: arb) -> ar
         ).real
         if total.is_finite():
             return total
-    points = [t.fmpq() for t in _samples(a, b, _SAMPLES**2)]
-    _require_defined(body, points, continuation.constants)
+    require_defined(body(t.fmpq()) for t in _samples(a, b, _SAMPLES**2))
     raise UndecidedError("cannot show that the integrand is defined and bounded in the range")
 
 

@@ -78,9 +78,9 @@ class _Nested(Expander):
             return self._limit(binder)
         try:
             return self._fold(shifted(binder))
-        except DomainError:
+        except DomainError as error:
             # A part may diverge where the whole does not, or have a pole that no range reaches.
-            raise entangled(binder) from None
+            raise UndecidedError(f"in a part of an inner {binder.kind}, {error}") from None
 
     def _limit(self, binder: Binder) -> Factored:
         if binder.ends != (inf,) or variables(binder.term) != {INDEX}:

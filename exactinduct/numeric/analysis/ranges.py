@@ -11,16 +11,14 @@ from exactinduct.errors import DomainError, UndecidedError
 from exactinduct.numeric.analysis import sequences
 from exactinduct.numeric.analysis.body import INDEX, Body
 from exactinduct.numeric.analysis.closed_forms import Euler
-from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.constants import require_defined
 from exactinduct.numeric.analysis.integrals import Integral
 from exactinduct.numeric.analysis.rays import ENCLOSED
 from exactinduct.numeric.analysis.symmetry import odd_about
-from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.decide import sign, simplified
 from exactinduct.numeric.graph import ZERO, Real, Term
 
 End = Real | float
-_BITS = 64
 
 
 def value_of(kind: str, body: Body, ends: Sequence[End]) -> Real:
@@ -70,6 +68,5 @@ def _integral(body: Body, a: End, b: End) -> Real:
 
 def _cancelled(value: Real) -> Real:
     """0, once a total whose halves cancel is seen to be defined."""
-    with Precision(_BITS):
-        Constants(_BITS).ball(value)
+    require_defined([value])
     return ZERO

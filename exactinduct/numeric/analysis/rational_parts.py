@@ -20,7 +20,7 @@ from exactinduct.numeric.graph import (
     variables,
 )
 
-_HIGHEST_DEGREE = 60
+HIGHEST_DEGREE = 60
 _MOST_SUMMANDS = 16
 UNIT = fmpq_poly([1])
 
@@ -51,7 +51,7 @@ class RationalParts:
             return Quotient(fmpq_poly([real]), UNIT)
         for term in postorder(real, self._known) if real not in self._known else ():
             found = self._read(term)
-            is_usable = found and found.bottom and max(p.degree() for p in found) <= _HIGHEST_DEGREE
+            is_usable = found and found.bottom and max(p.degree() for p in found) <= HIGHEST_DEGREE
             self._known[term] = found if is_usable else None
         return self._known[real]
 
@@ -71,7 +71,7 @@ class RationalParts:
         total, *others = parts
         match term.operation, term.arguments:
             case "power", [_, fmpq() as count] if (
-                is_integer(count) and abs(count) <= _HIGHEST_DEGREE
+                is_integer(count) and abs(count) <= HIGHEST_DEGREE
             ):
                 return Quotient(UNIT, UNIT).times(total, int(count))
             case "multiply" | "divide", _:

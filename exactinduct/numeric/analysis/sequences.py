@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from flint import arb, fmpq
@@ -12,7 +13,7 @@ from exactinduct.errors import DomainError, LimitError, UndecidedError
 from exactinduct.numeric import functions
 from exactinduct.numeric.analysis.body import INDEX, Body, Function, residue_classes
 from exactinduct.numeric.analysis.closed_forms import Telescoped, rising_product, telescoped
-from exactinduct.numeric.analysis.constants import Constants
+from exactinduct.numeric.analysis.constants import Constants, require_defined
 from exactinduct.numeric.analysis.expansions import Expansion, TooCoarseError
 from exactinduct.numeric.analysis.inner import substituted
 from exactinduct.numeric.analysis.monomials import Frame, TooEarlyError
@@ -21,7 +22,7 @@ from exactinduct.numeric.analysis.rational_parts import RationalParts
 from exactinduct.numeric.analysis.series import Series, finite_product, finite_sum
 from exactinduct.numeric.arithmetic.balls import Precision
 from exactinduct.numeric.decide import sign
-from exactinduct.numeric.graph import ZERO, Real, is_integer, variable
+from exactinduct.numeric.graph import ZERO, Real, variable
 
 _MOST_EDGE_TERMS = 20
 
@@ -137,19 +138,14 @@ def eventual_sign(body: Body, lower: int) -> tuple[int, int]:
         constants = Constants(128)
         while period * x - lower <= limits.SUM_TERMS:
             frame = Frame(arb(x).log().lower(), length, constants)
-            try:
-                found = [body.along(path, frame)[0] for path in residue_classes(period)]
-                if all(f is not None and f.sign() == direction for f in found):
+            with suppress(TooCoarseError, TooEarlyError):
+                if {body.along(p, frame).sign() for p in residue_classes(period)} == {direction}:
                     return direction, max(lower, period * x)
-            except TooEarlyError:
-                pass
             x *= 2
     raise LimitError(f"its terms do not settle within {limits.SUM_TERMS:,} of the first")
 
 
 def check_critical_terms(body: Body, lower: int) -> None:
     """A term far out may be undefined, though no sum would reach it."""
-    with Precision(128):
-        for k in RationalParts(INDEX).critical_points(body.real):
-            if isinstance(k, fmpq) and is_integer(k) and k >= lower:
-                Constants(128).ball(body(k))
+    points = RationalParts(INDEX).critical_points(body.real)
+    require_defined(body(k) for k in points if isinstance(k, fmpq) and k.q == 1 and k >= lower)

@@ -52,13 +52,8 @@ class Series(Ray):
         return head + Term(ENCLOSED, _Tail(self, first))
 
     def primitive(self, frame: Frame) -> Expansion:
-        block = Expansion(frame, [])
-        for path in residue_classes(self.period):
-            expansion, _ = self.body.along(path, frame)
-            if expansion is None:
-                raise TooCoarseError
-            block += expansion
-        return antidifference(block)
+        first, *others = (self.body.along(path, frame) for path in residue_classes(self.period))
+        return antidifference(sum(others, first))
 
     def piece(self, first: int, stop: int, bits: int, scale: arb) -> arb:
         return arb(

@@ -1,6 +1,7 @@
 """Expansions of log-gamma, Hurwitz's zeta (and so digamma and harmonic), and incomplete beta."""
 
 from collections.abc import Callable
+from math import prod
 
 from flint import arb, fmpq
 
@@ -102,7 +103,4 @@ def _shifts(y: Expansion, c: Real) -> list[Expansion]:
 
 def _multiset(s: fmpq, j: int) -> fmpq:
     """rf(s, j)/j!"""
-    count = ONE
-    for i in range(j):
-        count *= (s + i) / (i + 1)
-    return count
+    return prod(((s + i) / (i + 1) for i in range(j)), start=ONE)

@@ -13,11 +13,11 @@ from exactinduct.errors import LimitError, UndecidedError
 from exactinduct.language import tree
 from exactinduct.numeric.analysis import sequences
 from exactinduct.numeric.analysis.body import Function
+from exactinduct.numeric.analysis.constants import require_defined
 from exactinduct.numeric.analysis.nested import body_of
 from exactinduct.numeric.analysis.ranges import End, value_of
 from exactinduct.numeric.analysis.rays import ENCLOSED
 from exactinduct.numeric.analysis.special import ZETA
-from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.binders import Summand
 from exactinduct.numeric.decide import simplified
 from exactinduct.numeric.graph import Real, Term, postorder
@@ -54,8 +54,8 @@ def _try_first_terms(function: Function, ends: Sequence[End]) -> None:
     """One undefined term settles a sum or a product, and the first are the likeliest."""
     for end, step in zip(ends, (1, -1), strict=True):
         for index in [end + step * j for j in range(_TERMS_TRIED)] if isinstance(end, fmpq) else []:
-            with suppress(LimitError, UndecidedError), Precision(64):
-                Balls(64).value(function(index))
+            with suppress(LimitError, UndecidedError):
+                require_defined([function(index)])
 
 
 def _lacks_a_formula(value: Real) -> bool:

@@ -6,7 +6,7 @@ and g is u*log(z) plus differences of log-gamma. Cauchy's estimate bounds what t
 
 from collections.abc import Sequence
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_poly, arb_series, ctx, fmpq
 
 from exactinduct.numeric.arithmetic.balls import Precision
 
@@ -52,7 +52,7 @@ class Leaper:
             try:
                 series, error = self._series(centre, radius)
                 ends = [arb(k - centre) for k in (start, stop)]
-                first, last = (_at(series, u) + error for u in ends)
+                first, last = (arb_poly(series)(u) + error for u in ends)
                 # The power sums of u have the generating function (e**bx - e**ax)/(1 - e**-x).
                 x = arb_series([0, 1])
                 top, bottom = (x * ends[1]).exp() - (x * ends[0]).exp(), 1 - (-x).exp()
@@ -74,7 +74,7 @@ class Leaper:
             # The coefficient of u**j is at most (1 + y)/y**j, and the radius at most y/2.
             size += abs(power) * (1 + arb(y)) * arb((1, 1 - self.length))
         coefficients = [arb(0), *exponent.coeffs()[1 : self.length]]
-        size += _at([abs(c) for c in coefficients], arb(radius))
+        size += arb_poly([abs(c) for c in coefficients])(arb(radius))
         error = 2 * size.exp() / arb(_ROOM) ** self.length
         return arb_series(coefficients).exp().coeffs()[: self.length], arb(0, error.upper())
 
@@ -82,10 +82,3 @@ class Leaper:
 def _disc(start: int, stop: int) -> tuple[int, int]:
     centre = (start + stop) // 2
     return centre, _ROOM * (stop - centre)
-
-
-def _at(coefficients: list[arb], u: arb) -> arb:
-    value = arb(0)
-    for c in reversed(coefficients):
-        value = value * u + c
-    return value

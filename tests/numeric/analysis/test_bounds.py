@@ -35,6 +35,7 @@ LEAVES = [
     "{p}**x",
     "x**sqrt(2)",
     "floor(x + {c} + 1/x)",
+    "floor(1 + 40*{c}/x)",
     "Abs({p} - x)",
     "cdf(beta({p}, 5/2), 1/x, 0, 0, inf)",
 ]
@@ -77,10 +78,10 @@ def test_an_expansion_holds_all_along_its_half_line(seed):
         with Precision(BITS):
             frame = Frame(arb(start).log().lower(), length, Constants(BITS))
             try:
-                expansion, _ = body(text).along((ONE, 1, ZERO), frame)
+                expansion = body(text).along((ONE, 1, ZERO), frame)
             except (UndecidedError, DomainError):
                 continue
-            for x in (start, start + 1, 3 * start, 50 * start) if expansion else ():
+            for x in (start, start + 1, 3 * start, 50 * start):
                 main, error = expansion.at(arb(x).log())
                 assert not abs(ball(body(text)(fmpq(x))) - main) > error, (text, x, length)
                 checked += 1
