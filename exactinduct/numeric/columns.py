@@ -13,7 +13,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 # Up to here, a table of factorials is quicker than planning each ratio's cancellations.
-_LARGEST_TABULATED = 500
+LARGEST_TABULATED = 500
 
 
 class Column:
@@ -48,7 +48,7 @@ class Column:
 def binomials(x: Column | fmpq, k: Column | fmpq) -> list[fmpq] | None:
     """None unless both are whole, small and not negative."""
     lines = [_split(x), _split(k)]
-    if any(part or min(line) < 0 or max(line) > _LARGEST_TABULATED for line, part in lines):
+    if any(part or min(line) < 0 or max(line) > LARGEST_TABULATED for line, part in lines):
         return None
     tops, bottoms = (
         line if isinstance(c, Column) else repeat(line[0])
@@ -73,7 +73,7 @@ def gamma_ratios(count: int, *arguments: Column | fmpq) -> list[fmpq | None] | N
         (line, part), is_below = _split(x), position >= count
         p, q = int(part.p), int(part.q)
         least = 0 if p else 1
-        if max(line) > _LARGEST_TABULATED or q > _LARGEST_TABULATED or max(line) < least:
+        if max(line) > LARGEST_TABULATED or q > LARGEST_TABULATED or max(line) < least:
             return None
         if min(line) < least:
             skipped.update(i for i, m in enumerate(line) if m < least)
@@ -101,6 +101,13 @@ def gamma_ratios(count: int, *arguments: Column | fmpq) -> list[fmpq | None] | N
     return [None if i in skipped else x for i, x in enumerate(ratios)] if skipped else list(ratios)
 
 
+def rising(p: int, q: int, count: int) -> tuple[fmpz, fmpz]:
+    """p(p + q)..., with `count` factors, as a quotient of two tabulated products."""
+    start, least = divmod(p - 1, q)
+    products = _products(least + 1, q)
+    return products[start + count], products[start]
+
+
 def _split(x: Column | fmpq) -> tuple[list[int], fmpq]:
     return (x.wholes, x.part) if isinstance(x, Column) else ([int(x.floor())], x - x.floor())
 
@@ -108,5 +115,5 @@ def _split(x: Column | fmpq) -> tuple[list[int], fmpq]:
 @lru_cache(maxsize=32)
 def _products(p: int, q: int) -> list[fmpz]:
     """At m, p(p + q)... with m factors; or with p = 0, (m - 1)!."""
-    factors = (p + q * j or 1 for j in range(_LARGEST_TABULATED))
+    factors = (p + q * j or 1 for j in range(LARGEST_TABULATED))
     return list(accumulate(factors, operator.mul, initial=fmpz(1)))

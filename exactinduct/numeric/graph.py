@@ -7,6 +7,7 @@ A formula is ordinary Python over `Real`s. Rationals combine at once; anything e
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -16,6 +17,8 @@ from exactinduct.language import tree
 from exactinduct.numeric.operation import Element, Operation, Write
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
+# Whether the formula being built is only to be computed at many points, and never written out.
+TRACING = ContextVar("tracing", default=False)
 
 
 class DivisionByZeroError(DomainError, ZeroDivisionError):

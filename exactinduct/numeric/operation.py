@@ -67,7 +67,8 @@ class Operation(str):
 
         `domain` gives `Condition`s under which it is surely defined. A formula from which it
         cancels takes them on; with no `domain`, such a formula is not simplified. `line` is
-        `ball` for a whole line of a table: it takes lists, and gives None where it has no shortcut.
+        `ball`, or `anywhere`, for a whole line of a table: it takes lists, and gives None where it
+        has no shortcut.
         """
         self = super().__new__(cls, name)
         self.exact = exact or anywhere or _irrational

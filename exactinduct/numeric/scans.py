@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from itertools import count
+from typing import Any
 
 from flint import arb, fmpq
 
 from exactinduct import limits
-from exactinduct.errors import DomainError, ExactInductError, LimitError, UndecidedError, brief
+from exactinduct.errors import DomainError, LimitError, UndecidedError, brief
 from exactinduct.language import tree
 from exactinduct.language.text import to_text
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
-from exactinduct.numeric.binders import Summand
+from exactinduct.numeric.binders import DEFERRED, Summand
 from exactinduct.numeric.deadline import check_time
 from exactinduct.numeric.decide import comparing_by, sign
 from exactinduct.numeric.functions.steps import MAX, MIN
-from exactinduct.numeric.graph import Real, Term
+from exactinduct.numeric.graph import Real, Term, postorder, variable
 from exactinduct.numeric.operation import Element
-from exactinduct.numeric.program import Program
 
 # The signs of left - right at which a relation holds.
 SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _BITS = 64
-_POINTS_BEFORE_COMPILING = 8
+_POINTS_BEFORE_TRACING = 16
+_LONGEST_STRETCH = 1024
 # The points tried by the outermost search and by all those inside it.
 _TRIED: ContextVar[Iterator[int] | None] = ContextVar("tried", default=None)
 
@@ -36,7 +38,7 @@ def first_true(condition: Summand, lower: int | None, upper: int | None) -> Real
     start, stop, step = (lower, upper, 1) if kind == "Least" else (upper, lower, -1)
     if start is None:
         raise UndecidedError(f"{kind} needs a finite end of the range to start from")
-    holds = _test(condition, condition.node.body)
+    holds = _test(condition, condition.node.body, step, stop)
     with _metered() as tried:
         for k in count(start, step) if stop is None else range(start, stop + step, step):
             if next(tried) >= limits.SEARCH_POINTS:
@@ -58,7 +60,7 @@ def extreme(function: Summand, lower: int | None, upper: int | None) -> Real:
     if (upper - lower + 1) * function.repeats > limits.SEARCH_POINTS:
         raise _too_many(kind)
     direction = 1 if kind == "Maximum" else -1
-    quick = _Quick(function.repeated(upper - lower + 1))
+    quick = _Quick(function.repeated(upper - lower + 1), 1, upper)
     contenders: list[tuple[int, Element]] = []
     bar: Element = arb.neg_inf()
     with _metered() as tried:
@@ -88,47 +90,60 @@ def _best(values: list[Real], direction: int) -> Real:
 
 
 class _Quick:
-    """A ball around a body's value at each index, from its formula where that applies."""
+    """A ball around a body's value at each index, from its formula where that applies.
 
-    def __init__(self, summand: Summand) -> None:
-        self.summand = summand
+    The formula is computed for a stretch ahead, up to `stop`, that grows with the work done.
+    """
+
+    def __init__(self, summand: Summand, step: int, stop: int | None) -> None:
+        self.summand, self.step, self.stop = summand, step, stop
         self.calls = 0
-        self.program: Program | None = None
-        self.balls = Balls(_BITS)
+        self.ahead: dict[int, Element] = {}
+
+    @cached_property
+    def formula(self) -> Real | None:
+        from exactinduct.numeric.trace import traced
+
+        index = self.summand.node.index
+        real = traced(lambda: self.summand(variable(index)), {index})
+        # What is read anew at each point gains nothing, and may cost much beyond the answer.
+        is_plain = isinstance(real, Term) and all(t.operation != DEFERRED for t in postorder(real))
+        return real if is_plain and comparing_by() == "ball" else None
 
     def __call__(self, k: int) -> Element | None:
-        check_time()
         self.calls += 1
-        if self.calls == _POINTS_BEFORE_COMPILING and comparing_by() == "ball":
-            self.program = self.summand.program()
-        if self.program is None or not self.program.applies((k,)):
-            return None
-        known = self.balls.known
-        self.balls.known = {t: known[t] for _, t in self.program.constants if t in known}
-        try:
-            value = self.program.run(self.balls, (k,))
-        except ExactInductError:
-            return None
+        if k not in self.ahead:
+            check_time()
+            if self.calls < _POINTS_BEFORE_TRACING or self.formula is None:
+                return None
+            from exactinduct.numeric.trace import Trace
+
+            length = min(self.calls, _LONGEST_STRETCH)
+            length = length if self.stop is None else min(length, abs(self.stop - k) + 1)
+            ks = list(range(k, k + self.step * length, self.step))
+            line = Trace(self.formula, {self.summand.node.index: ks}, length, _BITS).line({})
+            self.ahead = dict(zip(ks, line, strict=True))
+        value = self.ahead[k]
         return value if type(value) is fmpq or value.is_finite() else None
 
     def alone(self, k: int) -> Element:
         """Where another arithmetic is to make the comparisons, the ball rules nothing out."""
         is_ours = comparing_by() == "ball"
-        return Balls(_BITS).value(self.summand(fmpq(k))) if is_ours else self.balls.unknown()
+        return Balls(_BITS).value(self.summand(fmpq(k))) if is_ours else arb.nan()
 
 
-def _test(condition: Summand, node: tree.Expression) -> Callable[[int], bool]:
+def _test(condition: Summand, node: tree.Expression, *way: Any) -> Callable[[int], bool]:
     if isinstance(node, tree.Connective):
-        parts = [_test(condition, part) for part in node.parts]
+        parts = [_test(condition, part, *way) for part in node.parts]
         join = all if node.operator == "&" else any
         return lambda k: join(part(k) for part in parts)
     assert isinstance(node, tree.Relation)
-    quick = _Quick(condition.of(tree.Add((node.left, tree.Negative(node.right)))))
-    signs = SIGNS[node.operator]
+    quick = _Quick(condition.of(tree.Add((node.left, tree.Negative(node.right)))), *way)
+    signs, balls = SIGNS[node.operator], Balls(_BITS)
 
     def holds(k: int) -> bool:
         gap = quick(k)
-        side = None if gap is None else quick.balls.sign(gap)
+        side = None if gap is None else balls.sign(gap)
         return condition.reader(fmpq(k)).holds(node) if side is None else side in signs
 
     return holds

@@ -6,7 +6,7 @@ Each part of the term is computed as seldom as its variables allow, a line at a 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import reduce
 from itertools import accumulate, repeat
@@ -30,6 +30,7 @@ from exactinduct.numeric.graph import (
     ONE,
     OPEN_SUM,
     SUBTRACT,
+    TRACING,
     ZERO,
     Real,
     Term,
@@ -58,11 +59,14 @@ _OPERATORS = {
 
 def traced(build: Callable[[], Real], names: set[str]) -> Real | None:
     """The formula that `build` gives, if it has one in just these variables."""
-    with suppress(ExactInductError):
+    token = TRACING.set(True)
+    try:
         real = build()
-        if variables(real) <= names:
-            return real
-    return None
+    except ExactInductError:
+        return None
+    finally:
+        TRACING.reset(token)
+    return real if variables(real) <= names else None
 
 
 class Trace:
@@ -75,17 +79,20 @@ class Trace:
     def __init__(
         self, real: Real, axes: Mapping[str, list[Any]], count: int, bits: int | None
     ) -> None:
-        self.real = real = rewritten(real, _single_gammas) if bits else real
         self.count, self.bits = count, bits
         self.arithmetic = Balls(bits) if bits else Exact(8 * QUICK_BITS)
-        checks = [(c.right - c.left, c.operator) for c in conditions_of(real)]
-        terms: dict[Term, None] = {}
-        for root in (real, *(gap for gap, _ in checks)):
-            terms |= dict.fromkeys(postorder(root, terms) if isinstance(root, Term) else ())
+        conditions = conditions_of(real)
+        # One term holds the formula and its conditions, so that they share their parts.
+        whole: Any = Term(ADD, real, *(right - left for left, _, right in conditions))
+        whole = rewritten(whole, _single_gammas) if bits else whole
+        seen: dict[Hashable, Term] = {}
+        whole = rewritten(whole, lambda term: seen.setdefault(_key(term), term))
+        self.real, *gaps = whole.arguments
+        checks = dict.fromkeys(zip(gaps, (c.operator for c in conditions), strict=True))
         self.known: dict[Term, Any] = {}
         self.changing: list[Term] = []
         self.axes, self.invalid = _rational(axes, count)
-        for term in terms:
+        for term in postorder(whole)[:-1]:
             names = variables(term) if term.operation in (LINEAR, OPEN_SUM) else frozenset()
             below = (a for a in term.arguments if isinstance(a, Term))
             if names - axes.keys() or any(a not in self.known for a in below):
@@ -196,7 +203,7 @@ class Trace:
         return sums
 
     def _each(self, operation: Operation, lines: list[list[Element]]) -> list[Element]:
-        if operation.line and isinstance(self.arithmetic, Balls):
+        if operation.line and (self.bits or operation.exact is operation.ball):
             with suppress(ExactInductError):
                 quick = zip(operation.line(self.arithmetic, *lines), *lines, strict=True)
                 return [self._apply(operation, *c[1:]) if c[0] is None else c[0] for c in quick]
@@ -244,6 +251,14 @@ def _linear(coefficients: dict[str, fmpq], constant: fmpq, values: Mapping[str, 
         so_far = total if type(total) is list else repeat(total)
         total = list(map(operator.add, so_far, map(slope.__mul__, line)))
     return total
+
+
+def _key(term: Term) -> Hashable:
+    """Equal for terms that do the same to the same arguments, which are then computed once."""
+    if term.operation is LINEAR:
+        coefficients, constant = term.arguments
+        return frozenset((x, c.p, c.q) for x, c in coefficients.items()), constant.p, constant.q
+    return term.operation, *((a.p, a.q) if type(a) is fmpq else id(a) for a in term.arguments)
 
 
 def _single_gammas(term: Term) -> Real:

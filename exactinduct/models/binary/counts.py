@@ -1,14 +1,16 @@
 """The masses of R in a finite population. Their shape is found without visiting each R."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from itertools import pairwise
 
 from flint import fmpq, fmpz_poly
 
+from exactinduct.errors import UndecidedError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Bound, Domain, rationals
-from exactinduct.models.binary.guesses import shares_near
+from exactinduct.models.binary.guesses import counted, shares_near
 from exactinduct.models.binary.measure import Band, Measure
 from exactinduct.models.binary.population import inside
 from exactinduct.models.binary.screening import ScreenedBeta
@@ -16,6 +18,7 @@ from exactinduct.models.binary.spreads import Beta, whole_range
 from exactinduct.models.distributions import shape, tables
 from exactinduct.models.distributions.lines import Line, check_size
 from exactinduct.models.distributions.masses import WholeMasses
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import ONE, Real, add_all
 
@@ -70,7 +73,14 @@ class Counts(WholeMasses):
                 whole[R - start] = floor
         return start, whole
 
+    def proposed(self, q: Real) -> Real | None:
+        return counted(self.measure, q * self.total, (1 - q) * self.total)
+
     def guesses(self, q: fmpq) -> list[int]:
+        with suppress(UndecidedError), Precision(64):
+            if (guess := self.proposed(q)) is not None:
+                R = int(Balls(64).value(guess))
+                return [R, R - 1]
         r, highest = whole_range(self.measure.population)
         places = self.measure.places()
         jumps = [int(at) - j for at in places for j in (0, 1) if len(places) <= _JUMPS_PROBED]

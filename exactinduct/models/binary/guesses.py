@@ -1,11 +1,23 @@
 """Where a search for a quantile begins. A guess affects only its speed."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from math import exp, lgamma
+
 from flint import arb, fmpq
 
+from exactinduct.errors import UndecidedError
 from exactinduct.models.binary.measure import Measure
 from exactinduct.models.binary.screening import ScreenedBeta
 from exactinduct.models.binary.spreads import Beta
 from exactinduct.numeric.arithmetic.balls import Precision
+from exactinduct.numeric.arithmetic.base import Arithmetic
+from exactinduct.numeric.graph import Real, Term
+from exactinduct.numeric.operation import Element, Operation
+
+_MOST_STEPS = 2000
+_LARGEST_COUNTED = 10**7
+_TIE = 1e-11
 
 
 def shares_near(measure: Measure, q: fmpq, size: int = 0) -> list[fmpq]:
@@ -23,3 +35,55 @@ def shares_near(measure: Measure, q: fmpq, size: int = 0) -> list[fmpq]:
         shifts = [min(max(float(width * (z + j)), -500), 500) for j in (0, -0.2)]
         odds = [arb(a / b) * arb(shift if 2 * q > 1 else -shift).exp() for shift in shifts]
         return [(x / (1 + x)).mid().fmpq() for x in odds]
+
+
+def counted(measure: Measure, mass: Real, rest: Real) -> Real | None:
+    """The R with `mass` up to it and `rest` beyond, by adding floats from the nearer end.
+
+    The term raises `UndecidedError` if that end is far. There is none unless all bands are Beta.
+    """
+    lowest, highest = measure.population.lowest, measure.population.highest
+    parts: list[Real] = []
+    for band in measure.bands:
+        if not isinstance(band.spread, Beta):
+            return None
+        first, last = measure.span(band)
+        parts += band.weight, band.spread.a, band.spread.b, first - lowest, last - lowest
+    for at, weight, hidden in measure.points.values():
+        parts += at - lowest, weight - hidden
+    count = len(measure.bands)
+    return lowest + Term(COUNTED, count, mass, rest, highest - lowest, *parts) if count else None
+
+
+def _count(arithmetic: Arithmetic, count: int, *numbers: Element) -> fmpq:
+    with suppress(ArithmeticError, ValueError):
+        mass, rest, size, *parts = map(float, numbers)
+        bands = [parts[5 * j : 5 * j + 5] for j in range(count)]
+        points = zip(parts[5 * count :: 2], parts[5 * count + 1 :: 2], strict=True)
+        _, a, b, _, _ = bands[0]
+        if size < _LARGEST_COUNTED and size * min(a, b) < (a + b) * _MOST_STEPS / 4:
+            if a > b:
+                bands = [[w, b, a, size - last, size - first] for w, a, b, first, last in bands]
+            extra = {size - at if a > b else at: weight for at, weight in points}
+            # At a tie the lower value is the quantile.
+            left = rest * (1 + _TIE) if a > b else mass * (1 - _TIE)
+            walks = [_masses(size, *band) for band in bands]
+            masses = map(sum, zip(*walks, strict=True)) if count > 1 else walks[0]
+            for k, step in enumerate(masses):
+                left -= step + extra[k] if k in extra else step
+                if left < 0:
+                    return fmpq(int(size) - k if a > b else k)
+    raise UndecidedError("the quantile is too far from either end to count")
+
+
+def _masses(
+    size: float, weight: float, a: float, b: float, first: float, last: float
+) -> Iterator[float]:
+    mass = weight * exp(lgamma(b + size) - lgamma(a + b + size) + lgamma(a + b) - lgamma(b))
+    for k in range(min(int(size), _MOST_STEPS)):
+        yield mass if first <= k <= last else 0
+        mass *= (size - k) * (k + a) / ((k + 1) * (size - k - 1 + b))
+    yield mass if first <= size <= last else 0
+
+
+COUNTED = Operation("counted", anywhere=_count)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -19,12 +19,24 @@ from exactinduct.models.arguments import (
     whole_bounds,
 )
 from exactinduct.models.binary import laws
+from exactinduct.models.binary.count_tails import COUNT_TAIL, split_count_tail
 from exactinduct.models.distributions.lines import Line, linear_ratio, powers, progression
 from exactinduct.numeric.binders import open_sum
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import gamma_ratio, is_natural, is_zero, power
 from exactinduct.numeric.functions.steps import MAX, MIN
-from exactinduct.numeric.graph import ONE, ZERO, Real, Term, add_all, same, variable, variables
+from exactinduct.numeric.graph import (
+    ONE,
+    TRACING,
+    ZERO,
+    Linear,
+    Real,
+    Term,
+    add_all,
+    same,
+    variable,
+    variables,
+)
 from exactinduct.numeric.series.tails import split_tail
 from exactinduct.value import Value
 
@@ -32,8 +44,7 @@ from exactinduct.value import Value
 _FEW = 2
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Finite:
+class Finite(NamedTuple):
     """N items, of which n have been seen and r of those conform."""
 
     N: Real
@@ -131,11 +142,21 @@ class Finite:
             return 1 - add_all(self.mass_at(a, b, R) for R in outside)
         if any(map(is_free, (a, b, width, left, right))):
             return self._open_mass(a, b, first, last)
-        upto = split_tail(a, b, left + width + 1, right, 1) if right else (ONE, ZERO)
-        before = split_tail(a, b, left, width + right + 1, 1) if left else (ZERO, ZERO)
+        width, left, right = rationals("a tail", width, left, right)
+        upto = split_count_tail(a, b, left + width + 1, right) if right else (ONE, ZERO)
+        before = split_count_tail(a, b, left, width + right + 1) if left else (ZERO, ZERO)
         return upto[1] - before[1] + (upto[0] - before[0])
 
     def _open_mass(self, a: Real, b: Real, first: Real, last: Real) -> Real:
+        if TRACING.get() and isinstance(a, fmpq | Linear) and isinstance(b, fmpq | Linear):
+            before, upto = (
+                Term(COUNT_TAIL, a, b, cut - self.lowest, self.highest + 1 - cut)
+                for cut in (first, last + 1)
+            )
+            if same(first, self.lowest):
+                return upto
+            mass: Real = 1 - before if same(last, self.highest) else MAX(upto - before, ZERO)
+            return mass
         reals = a, b, first, last, self.N, self.r, self.n
         names = [str(key) for real in reals for key in variables(real)]
         index = fresh_name("k", frozenset(names))
@@ -154,8 +175,7 @@ class Finite:
         return ks, progression(mass * ((y + a) / (a + k)), ratio, ks)
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Infinite:
+class Infinite(NamedTuple):
     """The limit of N, where the proportion theta takes the place of R."""
 
     r: Real = ZERO

@@ -19,7 +19,7 @@ from exactinduct.models.descriptions import Event
 from exactinduct.models.distributions.masses import Masses, WholeMasses
 from exactinduct.models.frozen import Frozen
 from exactinduct.numeric.functions import sqrt
-from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, divide
+from exactinduct.numeric.graph import HALF, ONE, TRACING, ZERO, Real, conditions_of, divide
 from exactinduct.numeric.rational import Rational
 from exactinduct.value import Value
 
@@ -117,9 +117,10 @@ class Distribution(Frozen, ABC):
     @broadcasts
     def quantile(self, q: Number) -> Value:
         """The least value whose cdf is at least q."""
-        (q,) = rationals("a quantile", Domain().share("q", read(q)))
+        domain = self._domain.copy()
+        q = domain.share("q", read(q))
         statement = "least x with Pr({} <= x) >= {}; {}", self._name, q, self
-        return self._domain.value(self._outer(self._quantile(q)), statement)
+        return domain.value(self._outer(self._quantile(q, domain)), statement)
 
     @broadcasts
     def isf(self, q: Number) -> Value:
@@ -144,8 +145,9 @@ class Distribution(Frozen, ABC):
         level = read_level(level)
         if level == 1:
             return self.support()
-        ends = [self._masses.quantile((1 + side * level) / 2) for side in (-1, 1)]
-        return self._interval(ends, "equal-tailed interval", level)
+        domain = self._domain.copy()
+        ends = [self._quantile((1 + side * level) / 2, domain) for side in (-1, 1)]
+        return self._interval(ends, "equal-tailed interval", level, domain)
 
     @broadcasts
     def shortest_interval(self, level: Number) -> Interval:
@@ -185,10 +187,20 @@ class Distribution(Frozen, ABC):
             raise InputError(f"{purpose} needs counts, and {self._name} is a proportion")
         return self._masses
 
-    def _quantile(self, q: fmpq) -> Real:
+    def _quantile(self, level: Real, domain: Domain) -> Real:
+        masses = self._masses
+        if domain.conditions and TRACING.get() and (x := masses.proposed(level)) is not None:
+            # A trace checks the conditions at each point, and searches where they fail.
+            wanted = level * masses.total
+            before, upto = masses.between(None, x - 1), masses.between(None, x)
+            domain.conditions += tuple(conditions_of(upto - before))
+            domain.assume(before, "<", wanted)
+            domain.assume(wanted, "<=", upto)
+            return x
+        (q,) = rationals("a quantile", level)
         if 0 < q < 1:
-            return self._masses.quantile(q)
-        least, greatest = self._masses.support()
+            return masses.quantile(q)
+        least, greatest = masses.support()
         if q and greatest is None:
             raise DomainError(f"{self._name} has no greatest value, so its cdf never reaches 1")
         return greatest if q and greatest is not None else self._floor(least)
@@ -200,12 +212,15 @@ class Distribution(Frozen, ABC):
     def _share(self, domain: Domain, mass: Real, event: str, *fields: object) -> Value:
         return domain.value(self._normalised(mass), (event + "; {}", *fields, self))
 
-    def _interval(self, ends: Iterable[Bound], kind: str, level: fmpq) -> Interval:
+    def _interval(
+        self, ends: Iterable[Bound], kind: str, level: fmpq, domain: Domain | None = None
+    ) -> Interval:
+        domain = domain or self._domain
         about = "the {} of {} at level {}; {}", kind, self._name, level, self
         values: list[Any] = [
             inf
             if end is None
-            else self._domain.value(self._outer(end), (f"{side}, of {about[0]}", *about[1:]))
+            else domain.value(self._outer(end), (f"{side}, of {about[0]}", *about[1:]))
             for side, end in zip(("lower end, included", "upper end, included"), ends, strict=True)
         ]
         interval = Interval(*values)

@@ -60,6 +60,10 @@ class Masses(ABC):
     def shortest(self, level: fmpq) -> tuple[Real, Real]:
         """The shortest interval, for 0 < level < 1."""
 
+    def proposed(self, q: Real) -> Real | None:
+        """An unchecked formula for the quantile, on the whole numbers."""
+        return None
+
     def cdf(self, x: Real) -> Real:
         return self.between(None, x) / self.total
 
