@@ -21,6 +21,7 @@ _RELATIONS = {
 }
 _CONNECTIVES = {"and": "and", "&": "and", "|": "or"}
 _LONGEST_EXPANDED_EXPONENT = 1000
+_NO_OR = "take each case on its own; | joins conditions only in Piecewise or a search"
 _TOO_DEEP = (
     f"the expression is nested more than {limits.NESTING} deep, "
     f"or chains more than {limits.CHAIN_TERMS:,} terms"
@@ -58,6 +59,8 @@ class _Reader:
         after_operand = False
         for token in self.tokens:
             line = _CONNECTIVES.get(token.text, token.text if token.kind == "sign" else "x")
+            if after_operand and token.text == "or":
+                raise error_at(self.text, token.position, _NO_OR)
             if after_operand and line == "x":
                 raise error_at(self.text, token.position, "an operator such as * is missing")
             after_operand = line in ("x", ")", "]")
@@ -85,7 +88,7 @@ class _Reader:
         if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
             return [link for part in node.values for link in self.relations(part, depth + 1)]
         if isinstance(node, ast.BoolOp):
-            raise self.error(node.values[1], "| joins conditions only in Piecewise or a search")
+            raise self.error(node.values[1], _NO_OR)
         if not isinstance(node, ast.Compare):
             raise self.error(node, "expected a comparison with ==, <, <=, > or >=")
         sides = [self.expression(side, depth) for side in (node.left, *node.comparators)]
@@ -165,6 +168,7 @@ class _Reader:
             if name == "Piecewise":
                 return self._piecewise(node, depth)
             hint = vocabulary.suggestion(name, [*self.functions, *vocabulary.BINDERS, "Piecewise"])
+            hint = f"; for a product, write {name}*(...)" if len(name) == 1 else hint
             raise self.error(node, f"unknown function {name[:50]!r}{hint}")
         if not any(signature.accepts(len(node.args)) for signature in self.functions[name]):
             usage = " or ".join(map(str, self.functions[name]))

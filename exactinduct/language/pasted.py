@@ -1,6 +1,6 @@
 """What people paste, rewritten in the language: n!, n choose k, SymPy's printed forms, a, b > 0.
 
-Nothing here is trusted. It changes only text that the parser would refuse.
+Nothing here is trusted. It changes only text that the parser would refuse, and spellings of inf.
 """
 
 import re
@@ -32,10 +32,13 @@ SYNONYMS = {
 }
 _RELATIONS = {"Eq": "==", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
 _FORMS = (*_RELATIONS, "And", "Or", "Rational", "Integer", "S", "polygamma", "Limit")
+_INFINITY = ("Inf", "INF", "Infinity", "infinity")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 # Plain text needs only _SIGN, so the other patterns are compiled when they are used.
 _PIECE = rf"(?s){NUMBER}|{NAME}|⁻?[⁰¹²³⁴-⁹]+|\s+|!=(?!=)|."
-_SIGN = re.compile(rf"[!⁰¹²³⁴-⁹]|choose|(?:{'|'.join([*SYNONYMS, *_FORMS])})\s*\(|[<>≤≥≠]")
+_SIGN = re.compile(
+    rf"[!⁰¹²³⁴-⁹]|choose|I[nN]|infinity|(?:{'|'.join([*SYNONYMS, *_FORMS])})\s*\(|[<>≤≥≠]"
+)
 # SymPy's S(1)/2. Any other S(...) is a function that was never defined.
 _EXACT_RATIO = r"\(-?[0-9]+\)/[0-9]"
 _SHARED = rf"\s*{NAME}\s*((?:[<>]=?|!=|[≤≥≠])[^<>=≤≥≠&|]*)"
@@ -78,7 +81,7 @@ def from_pasted(text: str, definitions: Mapping[str, Definition]) -> str:
             power = piece.translate(_RAISED)
             pieces += ["**", power if power.isdigit() else f"({power})"]
         else:
-            pieces.append(piece)
+            pieces.append("inf" if piece in _INFINITY and piece not in own else piece)
     if stack[1:]:
         return text
     return ",".join(_shared(_finished(stack[0], own), text))

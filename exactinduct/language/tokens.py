@@ -34,7 +34,11 @@ _SPELLINGS = {
     "oo": "inf",
 }
 _OPENING = {")": "(", "]": "["}
-_STRAY_HINTS = {"!": "; write factorial(n)", "%": "; a percent sign follows a number"}
+_STRAY_HINTS = {
+    ":": "; write a range as 1..5",
+    "!": "; write factorial(n)",
+    "%": "; a percent sign follows a number",
+}
 _THOUSANDS = re.compile(r"[0-9]+(?:,[0-9]{3}(?![0-9]))+")
 
 

@@ -7,6 +7,7 @@ from flint import fmpq
 from exactinduct.errors import ExactInductError, InputError, LimitError
 from exactinduct.language import tree
 from exactinduct.language.latex import to_latex
+from exactinduct.language.notation import plain_text
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.text import relations_to_text, to_text
 
@@ -67,6 +68,8 @@ def test_latex():
         ("1,000", "1,000 may be one number or two"),
         ("Max(1,000, n)", "1,000"),
         ("1, 2", "comma"),
+        ("n(n + 1)", "write n"),
+        ("n > 5 or n < 0", "each case on its own"),
         ("Ν + N", "looks like the Latin N"),
         ("1 +", "ends too soon"),
         ("sucession(uniform, 1, 2, 3)", "did you mean succession"),
@@ -126,3 +129,7 @@ def test_any_token_soup_gives_a_tree_or_an_error():
         read += 1
         assert tree.free_variables(parse(to_text(node))) == tree.free_variables(node)
     assert read > 50
+
+
+def test_other_spellings_of_infinity_are_no_variables():
+    assert plain_text("Sum(1/k, (k, 1, Inf)) + infinity*Info") == "Sum(1/k, (k, 1, inf)) + inf*Info"
