@@ -146,7 +146,10 @@ class Continuation:
                 )
             case "power", [base, exponent] if not variables(exponent):
                 count = self.constants.simplest(exponent)
-                if isinstance(count, fmpq) and is_integer(count) and count:
+                if count == 0:
+                    inner = self.compile(base)
+                    return lambda *at: acb(1) if inner(*at).is_finite() else NAN
+                if isinstance(count, fmpq) and is_integer(count):
                     inner = self.compile(base if count > 0 else Term(DIVIDE, ONE, base))
                     degree = abs(count.p)
                     return lambda point, analytic: inner(point, analytic) ** degree

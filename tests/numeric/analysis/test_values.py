@@ -68,6 +68,7 @@ CLOSED_FORMS = [
     ("10**11*Integral(t**(37/2)/(1 + t)**(73/2), (t, 0, oo))", "10**11*beta(39/2, 17)"),
     ("Integral(beta(t, 2)*rf(t, 2), (t, 1, 3))", "2"),
     ("Integral(harmonic(t) + harmonic(t, 2), (t, 0, 1))", f"{EULER} + pi**2/6 - 1"),
+    ("Integral(t**0/(1 + t**2), (t, -oo, oo))", "pi"),
     ("Integral(t**2/exp(t**2), (t, 0, oo))", "sqrt(pi)/4"),
     ("Integral(1/t, (t, 2, 1))", "-log(2)"),
     ("Integral(log(gamma(t)), (t, 0, 1))", "log(2*pi)/2"),
@@ -134,6 +135,7 @@ UNDEFINED = [
     ("Integral(1/t, (t, -1, 1))", "division by zero"),
     ("Integral(1/(t**2 - 2), (t, 0, 2))", "division by zero"),
     ("Integral(1/(ceiling(t) - floor(t)), (t, 1/2, 3/2))", "division by zero"),
+    ("Integral(sqrt(t**2 - 1)**0, (t, -2, 2))", "negative"),
     ("Integral(t*sqrt(t**2 - 1), (t, -2, 2))", "negative"),
     ("Integral(log(t), (t, -3, -1))", "log"),
 ]
