@@ -38,6 +38,17 @@ def test_a_definition_cannot_make_a_real_index_whole():
         check({**data, "real": ["n"]})
 
 
+def test_a_declared_index_is_not_ignored_when_a_definition_supplies_the_infinity():
+    data = certificate(
+        "f(oo) == 0",
+        [decompose("n - floor(n)", "0", "n")],
+        definitions={"f(x)": "Limit(n - floor(n), n, x)"},
+    )
+    check(data)
+    with pytest.raises(RejectedError, match="in its limit itself"):
+        check({**data, "real": ["n"]})
+
+
 def test_an_integrand_over_the_whole_line_needs_a_value_at_zero():
     steps = [decompose("-exp(-t)", "1")] * 2
     check(certificate("Integral(exp(-Abs(t)), (t, -oo, oo)) == 2", steps))
