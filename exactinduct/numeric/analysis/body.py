@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from math import lcm
-from operator import neg
+from operator import mul, neg
 from typing import TypeVar
 
 from flint import arb, fmpq
@@ -78,6 +78,10 @@ class Body(Keyed):
 
     def reflected(self) -> Body:
         return Body(partial(_composed, self.at, neg), self.expander, self.whole)
+
+    def in_steps_of(self, step: fmpq) -> Body:
+        """At the whole multiples of the step."""
+        return Body(partial(_composed, self.at, partial(mul, step)), self.expander, True)
 
     def along(self, path: Path, frame: Frame) -> Expansion:
         return self._expander(path, frame).expand(self.real).tidy()

@@ -25,6 +25,7 @@ from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import ZERO, Real, variable
 
 _MOST_EDGE_TERMS = 20
+_SAMPLED_STEP = fmpq(1, 6)
 
 
 def limit(body: Body, make_constants: Callable[[int], Constants] = Constants) -> Real:
@@ -37,7 +38,15 @@ def limit(body: Body, make_constants: Callable[[int], Constants] = Constants) ->
             raise DomainError("there is no limit: the value oscillates")
         return first
 
-    return body.in_the_limit(judge, make_constants=make_constants)
+    try:
+        return body.in_the_limit(judge, make_constants=make_constants)
+    except TooCoarseError:
+        if not body.whole:
+            # If there is no limit along a sequence, there is none through the reals.
+            with suppress(LimitError, UndecidedError):
+                steps = body.in_steps_of(_SAMPLED_STEP)
+                steps.in_the_limit(judge, make_constants=make_constants)
+        raise
 
 
 def infinite_sum(body: Body, lower: int) -> Real:

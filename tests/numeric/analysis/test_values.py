@@ -128,6 +128,7 @@ UNDEFINED = [
     ("Product((k + 2)/(k + 1), (k, 0, oo))", "diverges"),
     ("Product(-1, (k, 1, oo))", "diverges"),
     ("Limit(n*rf(1, n)/rf(3/2, n), n, oo)", "without bound"),
+    ("Limit(floor(y) - y, y, oo)", "oscillates"),
     ("Limit(ceiling(n/2) - n/2, n, oo)", "oscillates"),
     ("Limit(Sum((-1)**k, (k, 1, n)), n, oo)", "oscillates"),
     ("Integral(1/t, (t, 0, 1))", "diverges at 0"),
@@ -161,6 +162,7 @@ def test_what_diverges_is_undefined(expression, cause):
     "expression",
     [
         "Sum(floor(k*sqrt(2))/k**3, (k, 1, oo))",
+        "Limit(floor(y)**2 - y*floor(y) + (y - floor(y))*floor(y), y, oo)",
         "Sum(digamma(1/2 - k)/2**k, (k, 0, oo))",
         "Limit(n*(1 - Integral(1/(1 + t)**2, (t, 0, n))), n, oo)",
         "Sum((-1)**k/log(k), (k, 2, oo))",
