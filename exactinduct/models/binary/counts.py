@@ -1,5 +1,6 @@
 """The masses of R in a finite population. Their shape is found without visiting each R."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -20,7 +21,9 @@ from exactinduct.models.distributions.lines import Line, check_size
 from exactinduct.models.distributions.masses import WholeMasses
 from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.decide import sign
+from exactinduct.numeric.functions.steps import ABS, MAX, MIN
 from exactinduct.numeric.graph import ONE, Real, add_all
+from exactinduct.value import Value
 
 # Jumps in the cdf mislead a secant, so up to this many are probed before anything else.
 _JUMPS_PROBED = 4
@@ -104,8 +107,8 @@ class Counts(WholeMasses):
         for band, first, final in measure.bands_within(lowest, highest):
             cuts |= {first - 1, first, final, final + 1}
             slope, offset = _beta(band).trend(measure.population)
-            if slope:
-                turn = int((-offset / slope).floor())
+            if sign(slope):
+                turn = math.floor(Value(-offset / slope))
                 cuts |= {turn, turn + 1}
         edges = sorted(cut for cut in cuts if lowest <= cut <= highest)
         over_cell: Callable[[int, int], int | None] = partial(_direction, measure)
@@ -133,11 +136,12 @@ def _direction(measure: Measure, start: int, stop: int) -> int | None:
     moving = []
     for band in measure.bands:
         slope, offset = _beta(band).trend(population)
-        b, highest = rationals("this query", _beta(band).b, population.highest)
         # The step is the mass at R times this factor, over R - r + 1, which all bands share.
-        factors = sorted(abs(slope * R + offset) / (highest - R - 1 + b) for R in ends)
-        if factors[1] and inside(ends[0], band.lo, band.hi) != 0:
-            moving.append((band, sign(slope * ends[0] + offset), factors))
+        factors = [
+            ABS(slope * R + offset) / (population.highest - R - 1 + _beta(band).b) for R in ends
+        ]
+        if sign(largest := MAX(*factors)) and inside(ends[0], band.lo, band.hi) != 0:
+            moving.append((band, sign(slope * ends[0] + offset), (MIN(*factors), largest)))
     directions = {direction for _, direction, _ in moving}
     if len(directions) < 2:
         return directions.pop() if directions else 0
@@ -175,7 +179,8 @@ def _screened_direction(
     steps = []
     for band in measure.bands:
         if inside(ends[0], band.lo, band.hi) != 0:
-            (a, b), (slope, offset) = _beta(band).parameters(), _beta(band).trend(population)
+            a, b = _beta(band).parameters()
+            slope, offset = rationals("an imperfect test", *_beta(band).trend(population))
             tops = sorted((R + a) / (R + 1) for R in ends)
             bottoms = sorted((N - R) / (N - R - 1 + b) for R in ends)
             ratios = (tops[0] * bottoms[0], tops[1] * bottoms[1]) if slope or offset else (ONE, ONE)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from exactinduct.errors import InputError
+from exactinduct.models.arguments import rationals
 from exactinduct.models.binary.measure import Measure
 from exactinduct.models.binary.population import complement
 from exactinduct.models.binary.screening import ScreenedBeta
@@ -24,11 +25,11 @@ class Density(NamedTuple):
     A factor (c, d, e) is (c + d theta)**e, positive from 0 to 1, and comes from an imperfect test.
     """
 
-    a: fmpq
-    b: fmpq
+    a: Real
+    b: Real
     factors: tuple[tuple[fmpq, fmpq, fmpq], ...] = ()
 
-    def _powers(self, x: Real) -> list[tuple[Real, fmpq, fmpq]]:
+    def _powers(self, x: Real) -> list[tuple[Real, fmpq, Real]]:
         """Each base at x, with its slope and its exponent."""
         ends = (x, ONE, self.a - 1), (complement(x), -ONE, self.b - 1)
         return [p for p in (*ends, *((c + d * x, d, e) for c, d, e in self.factors)) if p[2]]
@@ -50,7 +51,7 @@ class Density(NamedTuple):
 def _density(measure: Measure, what: str) -> Density:
     spread = measure.bands[0].spread if len(measure.bands) == 1 else None
     if isinstance(spread, Beta):
-        return Density(*spread.parameters())  # type: ignore[arg-type]
+        return Density(spread.a, spread.b)
     if not isinstance(spread, ScreenedBeta):
         raise _needs_finite(what)
     (a, b), (accuracy, r, n, *_) = spread.prior.parameters(), spread.reading
@@ -68,7 +69,8 @@ def _needs_finite(what: str) -> InputError:
 def mode(measure: Measure) -> Real:
     a, b, factors = density = _density(measure, "the mode")
     lowest, highest = measure.extremes()
-    if a >= 1 and b >= 1:
+    falls, rises = sign(a - 1) < 0, sign(b - 1) < 0
+    if not (falls or rises):
         if sign(density.slope(lowest)) <= 0:
             return lowest
         if sign(density.slope(highest)) >= 0:
@@ -77,13 +79,13 @@ def mode(measure: Measure) -> Real:
             return (a - 1) / (a + b - 2)
         return Term(ROOT, Proportion(partial(_past_peak, density), HALF, ()))
     # The density is unbounded at 0 if a < 1, and at 1 if b < 1.
-    poles = [(e, end) for e, end, at in ((a, lowest, 0), (b, highest, 1)) if e < 1 and end == at]
-    if poles:
-        return min(poles)[1]
+    at_zero, at_one = falls and lowest == 0, rises and highest == 1
+    if at_zero or at_one:
+        return lowest if at_zero and not (at_one and sign(a - b) > 0) else highest
     if factors:
         raise _needs_finite("the mode")
-    if a >= 1 or b >= 1:
-        return highest if a > b else lowest
+    if falls != rises:
+        return highest if rises else lowest
     return highest if sign(density.ratio(highest, lowest) - 1) > 0 else lowest
 
 
@@ -97,7 +99,8 @@ def shortest_interval(
     measure: Measure, total: Real, level: fmpq, quantile: Callable[[fmpq], Real]
 ) -> tuple[Real, Real]:
     lowest, highest = measure.extremes()
-    a, b, factors = density = _density(measure, "the shortest interval")
+    density = _density(measure, "the shortest interval")
+    (a, b), factors = rationals("a shortest interval", density.a, density.b), density.factors
     if measure.span(measure.bands[0]) != (lowest, highest):
         raise _needs_finite("the shortest interval")
     places = {point.at for point in measure.points.values() if point.weight != 0}
@@ -130,7 +133,7 @@ def _mass_outside(measure: Measure, total: Real, density: Density, side: int, ga
     if side * sign(density.slope(x)) <= 0:
         return ONE
     far: Real = ZERO
-    if exponent > 1 or sign(density.ratio(end, x) - 1) < 0:
+    if sign(exponent - 1) > 0 or sign(density.ratio(end, x) - 1) < 0:
         far = Term(ROOT, Proportion(partial(_short_of_mirror, density, side, x), HALF, ()))
     lo, hi = (x, 1 - far) if side > 0 else (far, x)
     return (measure.between(None, lo) + measure.between(hi, None)) / total

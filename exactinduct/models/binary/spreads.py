@@ -83,9 +83,9 @@ class Beta(Spread):
     def parameters(self) -> list[fmpq]:
         return rationals("this query", self.a, self.b)
 
-    def trend(self, population: Population) -> tuple[fmpq, fmpq]:
+    def trend(self, population: Population) -> tuple[Real, Real]:
         """The step from R to R + 1 has the sign of slope * R + offset."""
-        (a, b), (r, highest) = self.parameters(), whole_range(population)
+        a, b, (r, highest) = self.a, self.b, whole_range(population)
         return 2 - a - b, (a - 1) * highest + (b - 1) * (r - 1)
 
     def ratio(self, population: Population) -> TermRatio:
@@ -99,7 +99,7 @@ class Beta(Spread):
     def floors(
         self, population: Population, first: int, last: int, weight: Real, places: int, bits: int
     ) -> tuple[int, list[int]]:
-        (a, b), (slope, offset) = self.parameters(), self.trend(population)
+        a, b, slope, offset = rationals("this query", self.a, self.b, *self.trend(population))
         r, highest = whole_range(population)
         # A few standard deviations are sure to be visited.
         spread = int((highest - r) ** 2 * a * b / ((a + b) ** 2 * (a + b + 1))) if a + b else 0
