@@ -13,6 +13,7 @@ from exactinduct.numeric.arithmetic.precision import Precision as Precision
 from exactinduct.numeric.operation import Element, Operation
 
 _LARGEST_ARGUMENT = arb((1, LARGEST_ARGUMENT_BITS))
+_LONG_BITS = 4096
 
 
 class Balls(Approximate):
@@ -22,8 +23,12 @@ class Balls(Approximate):
         return operation.ball(self, *arguments)
 
     def add(self, *parts: Element) -> Element:
-        total: Element = sum(parts[1:], parts[0])
-        return arb(total) if type(total) is fmpq and total.height_bits() > 4096 else total
+        """Long fractions are rounded first, since their exact sum takes a long gcd."""
+        first, *others = [
+            arb(x) if type(x) is fmpq and x.q.bit_length() > _LONG_BITS else x for x in parts
+        ]
+        total: Element = sum(others, first)
+        return arb(total) if type(total) is fmpq and total.height_bits() > _LONG_BITS else total
 
     def quotient(self, top: int, bottom: int) -> arb:
         return arb(top) / arb(bottom)
