@@ -5,10 +5,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial, wraps
+from functools import partial
 from itertools import islice, product
 from math import nan, prod
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from flint import fmpq
 
@@ -18,6 +18,7 @@ from exactinduct.inputs import is_infinite, to_real
 from exactinduct.numeric.graph import variable
 from exactinduct.numeric.grids import (
     Grid,
+    Gridded,
     Place,
     common_labels,
     common_shape,
@@ -28,21 +29,7 @@ from exactinduct.numeric.rational import exact_cells
 from exactinduct.numeric.rounding import FLOAT_BITS, Rounding, nearest_float
 from exactinduct.value import DEFAULT_DIGITS, Value
 
-Query = TypeVar("Query", bound=Callable[..., Any])
 _MOST_SHOWN = 12
-
-
-def broadcasts(query: Query) -> Query:
-    """Lets any argument of a function or method be an array. `Values` then stands for `Value`."""
-
-    @wraps(query)
-    def spread(*arguments: Any, **named: Any) -> Any:
-        for argument in (*arguments, *named.values()) if named else arguments:
-            if type(argument) is not int and is_batch(argument):
-                return broadcast(spread, *arguments, **named)
-        return query(*arguments, **named)
-
-    return cast(Query, spread)
 
 
 def broadcast(query: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
@@ -70,10 +57,6 @@ def _itself(x: Any) -> Any:
     return x
 
 
-def is_batch(argument: Any) -> bool:
-    return isinstance(argument, Batch) or is_array(argument)
-
-
 def _batch(argument: Any) -> Batch:
     if isinstance(argument, Batch):
         return argument
@@ -94,7 +77,7 @@ def _element(x: Any) -> Any:
     return x
 
 
-class Batch:
+class Batch(Gridded):
     """An object, such as a posterior, at each point of some arrays. Its methods broadcast."""
 
     def __init__(self, at: Callable[..., Any], grids: Sequence[Grid]) -> None:
@@ -241,8 +224,10 @@ class Values(Batch):
 
     def to_pandas(self) -> Any:
         """Floats, as a Series with the index of any Series given, or as a DataFrame."""
-        import pandas
-
+        try:
+            import pandas
+        except ImportError:
+            raise InputError("a Series or a DataFrame needs pandas: pip install pandas") from None
         if len(self.shape) == 1:
             return pandas.Series(self.__array__(), index=self._labels)
         return pandas.DataFrame(self.__array__(), columns=self._labels)

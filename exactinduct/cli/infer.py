@@ -1,11 +1,10 @@
 """`exactinduct infer`."""
 
 import argparse
-import json
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -35,7 +34,6 @@ from exactinduct.models.binary.accuracy import read_accuracy
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.distributions.distribution import Distribution
-from exactinduct.models.distributions.total import total
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 
@@ -108,6 +106,8 @@ def run(arguments: argparse.Namespace) -> int:
     answer = partial(_answers, level=level, rounding=rounding, is_data=arguments.json)
     report = _of_strata(arguments, answer) if arguments.strata else _of_sample(arguments, answer)
     if arguments.json:
+        import json
+
         rates = {name: str(rate) for name, rate in accuracy._asdict().items()} if accuracy else {}
         results = [
             {"prior": prior, report.label: row, **found}
@@ -149,6 +149,9 @@ def _of_sample(arguments: argparse.Namespace, answer: Callable[..., Answers]) ->
 
 
 def _of_strata(arguments: argparse.Namespace, answer: Callable[..., Answers]) -> _Report:
+    from pathlib import Path
+
+    from exactinduct.models.distributions.total import total
     from exactinduct.readers.columns import read_columns
 
     table = read_columns(Path(arguments.strata), _HEADINGS, optional=_HEADINGS.keys() - {"N", "n"})
@@ -211,6 +214,9 @@ def _sizes(text: str) -> list[str]:
     """A range is shown by its two ends."""
     sizes = []
     for part in text.split(","):
+        dashed = re.fullmatch(r"\s*([0-9]{1,99})-([0-9]{1,99})", part)
+        if dashed and int(dashed[1]) <= int(dashed[2]):
+            raise InputError(f"write a range of sizes as {dashed[1]}..{dashed[2]}")
         ends = [Domain().size(end) for end in part.split("..", 1)]
         known = rationals("N", *(end for end in ends if end is not None))
         if known != sorted(known) or (ends[0] is None and known):

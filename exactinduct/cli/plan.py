@@ -20,9 +20,9 @@ from exactinduct.cli.status import DONE, WRONG
 from exactinduct.errors import LimitError
 from exactinduct.language.layout import aligned
 from exactinduct.models.arguments import Domain, rationals, read, read_level
-from exactinduct.models.binary.accuracy import read_accuracy
+from exactinduct.models.binary.accuracy import ACCEPTANCE, read_accuracy
 from exactinduct.models.binary.assurance import NoSampleSizeError
-from exactinduct.models.binary.planning import ACCEPTANCE, Plan, classical_plan
+from exactinduct.models.binary.planning import Plan, classical_plan
 from exactinduct.numeric.rounding import Rounding
 from exactinduct.value import Value, describe
 

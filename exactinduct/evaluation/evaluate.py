@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from flint import fmpq
 
-from exactinduct.arrays import broadcast, is_batch
 from exactinduct.errors import InputError, brief
 from exactinduct.inputs import is_infinite, read_text, to_real
 from exactinduct.language import tree, vocabulary
@@ -18,7 +17,7 @@ from exactinduct.models.binary.prior import Prior
 from exactinduct.models.categories.dirichlet import dirichlet
 from exactinduct.models.distributions.distribution import Distribution
 from exactinduct.models.queries import ModelTranslator
-from exactinduct.numeric.grids import is_array
+from exactinduct.numeric.grids import is_array, is_batch
 from exactinduct.value import Value
 
 _LONGEST_REMEMBERED_TEXT = 1000
@@ -46,6 +45,8 @@ def evaluate(
     meanings = {name: meaning_of(value) for name, value in given.items() if name not in arrays}
     if not arrays:
         return value_at(node, meanings)
+    from exactinduct.arrays import broadcast
+
     return cast(Value, broadcast(partial(_value_with, node, meanings), **arrays))
 
 

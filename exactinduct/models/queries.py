@@ -1,6 +1,7 @@
 """What the model's words in an expression stand for."""
 
 from collections.abc import Callable
+from importlib import import_module
 from math import inf
 from typing import Any
 
@@ -11,14 +12,11 @@ from exactinduct.language import tree, vocabulary
 from exactinduct.language.signatures import Kind
 from exactinduct.language.text import to_text
 from exactinduct.models.arguments import Domain, is_free, rationals
-from exactinduct.models.binary import approximations, frequentist, planning, priors, sampling
-from exactinduct.models.binary.comparison import exceeds
+from exactinduct.models.binary import priors
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.categories.dirichlet import Categories, dirichlet
 from exactinduct.models.distributions.distribution import Distribution, Interval
-from exactinduct.models.distributions.total import total
-from exactinduct.models.distributions.weighted import Weighted
 from exactinduct.numeric.build import Translator
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.functions import FUNCTIONS
@@ -72,22 +70,10 @@ _OF_A_POSTERIOR: dict[str, Callable[..., Value]] = {
 _WORDS: dict[str, Callable[..., Any]] = {
     "dirichlet": dirichlet,
     "after": Posterior,
-    "total": total,
-    "exceeds": exceeds,
-    "hypergeom": sampling.hypergeom,
-    "hypergeom_cdf": sampling.hypergeom_cdf,
     "prior": Prior.pmf,
     "predictive": Prior.predictive,
     "law": Prior.law,
     "sample_size": Prior.sample_size,
-    "classical_sample_size": planning.classical_sample_size,
-    "classical_lo": frequentist.classical_lo,
-    "classical_hi": frequentist.classical_hi,
-    "coverage": frequentist.coverage,
-    "stirling_prior": lambda R, N: approximations.stirling_prior(R, N).approximate,
-    "root_law": lambda n, N: approximations.root_law(n, N).approximate,
-    "limit_law": lambda n: approximations.limit_law(n).approximate,
-    "stirling_law": lambda n: approximations.stirling_law(n).approximate,
     "category_succession": lambda D, k, seen, N: Categories(seen, N, D).succession(_position(k)),
     "category_marginal": lambda D, k, R, seen, N: _posterior(
         Categories(seen, N, D).marginal(_position(k)), R
@@ -96,9 +82,22 @@ _WORDS: dict[str, Callable[..., Any]] = {
     "category_predict": lambda D, future, seen, N: Categories(seen, N, D).predict(future),
     "no_new_category": lambda D, seen, N: Categories(seen, N, D).no_new_category(),
 }
+_APPROXIMATIONS = ("stirling_prior", "root_law", "limit_law", "stirling_law")
+# Each is the function of its name in a module that is loaded when the word is used.
+_MODULES = {
+    "total": "distributions.total",
+    "exceeds": "binary.comparison",
+    "classical_sample_size": "binary.planning",
+    **dict.fromkeys(("hypergeom", "hypergeom_cdf"), "binary.sampling"),
+    **dict.fromkeys(("classical_lo", "classical_hi", "coverage"), "binary.frequentist"),
+    **dict.fromkeys(_APPROXIMATIONS, "binary.approximations"),
+}
 
 
 def _call(name: str, first: Any, *rest: Any) -> Any:
+    if name in _MODULES:
+        found = getattr(import_module(f"exactinduct.models.{_MODULES[name]}"), name)(first, *rest)
+        return found.approximate if name in _APPROXIMATIONS else found
     query = _OF_ANY_DISTRIBUTION.get(name) or _OF_A_POSTERIOR.get(name)
     if query and isinstance(first, Distribution):
         if name in _OF_A_POSTERIOR and not isinstance(first, Posterior):
@@ -125,6 +124,8 @@ class ModelTranslator(Translator):
 
     def meaning(self, node: tree.Expression) -> Any:
         if type(node) is tree.Binder and node.kind == "distribution":
+            from exactinduct.models.distributions.weighted import Weighted
+
             return Weighted(type(self), node, tuple(self.bindings.items()))
         if type(node) is tree.Call and node.function == "beta":
             a, b = map(self.number, node.arguments)

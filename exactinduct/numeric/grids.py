@@ -21,6 +21,14 @@ def is_array(argument: Any) -> bool:
     return hasattr(type(argument), "__array__") and bool(getattr(argument, "ndim", 0))
 
 
+class Gridded:
+    """What holds a result for each point of some arrays."""
+
+
+def is_batch(argument: Any) -> bool:
+    return isinstance(argument, Gridded) or is_array(argument)
+
+
 class Grid:
     """`items` are in row-major order. `labels` is the index of a Series."""
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -70,3 +72,12 @@ def test_latex_is_shown_as_it_was_read(cli):
     result = cli("eval", r"\binom{n}{2}", "--let", r"n=\frac{10}{2}")
     assert result.out == "10\n"
     assert "read as binomial(n, 2)" in result.err
+
+
+def test_a_plain_value_loads_only_what_it_uses():
+    program = "import sys, exactinduct.cli.main as m; m.main(sys.argv[1:]); print(*sys.modules)"
+    words = [sys.executable, "-c", program, "eval", "law(reference_law, 55, 200)"]
+    loaded = subprocess.run(words, capture_output=True, text=True, check=True).stdout.split()
+    unused = {"arrays", "trace", "planning", "total", "weighted", "proportions", "approximations"}
+    assert "exactinduct.value" in loaded
+    assert not unused & {name.rpartition(".")[2] for name in loaded}

@@ -27,6 +27,7 @@ def test_near_certainty_does_not_look_certain(cli):
     [
         (["-N", "50..250"], "n = 55 exceeds the population size N = 50"),
         (["-N", "250..150"], "backwards"),
+        (["-N", "150-250"], "as 150..250"),
         (["-N", "1,000"], "write 1000"),
         (["-N", "100", "--prior", "jefreys"], "did you mean jeffreys"),
     ],

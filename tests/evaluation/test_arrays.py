@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import sys
 from fractions import Fraction
 
 import numpy
@@ -77,6 +78,12 @@ def test_a_series_keeps_its_labels():
     assert list(values[1:].to_pandas().index) == ["west"]
     with pytest.raises(ei.InputError, match="indexes"):
         ei.evaluate("n + N", n=frame.n, N=frame.N[::-1])
+
+
+def test_without_pandas_a_series_is_refused_in_words(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ei.InputError, match="pip install pandas"):
+        ei.uniform.law([1, 2], 5).to_pandas()
 
 
 def test_values_index_and_combine_exactly():

@@ -8,6 +8,7 @@ import pandas
 import pytest
 
 import exactinduct as ei
+from exactinduct import limits
 from exactinduct.language import vocabulary
 from exactinduct.language.signatures import COUNT, DISTRIBUTION, PRIOR, REAL, SIZE, Signature
 from exactinduct.models import queries
@@ -148,3 +149,29 @@ def test_a_new_query_needs_only_its_function_and_a_signature(monkeypatch):
     declare(monkeypatch, vocabulary.QUERIES, long_form, Signature("median", X=DISTRIBUTION))
     assert ei.evaluate("median(uniform, 0, 0, 9)") == 4
     assert ei.evaluate("median(distribution(x, (x, 1, 4)))") == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "beta(sqrt(2), pi)",
+        "beta(sqrt(2), 2 - sqrt(2))",
+        "beta(1/sqrt(2), 1/sqrt(3))",
+        "beta(sqrt(2), sqrt(2))",
+        "mixture(1/2, beta(sqrt(2), 20), 1/2, beta(30, pi))",
+    ],
+)
+def test_the_mode_under_irrational_parameters(text):
+    for r, n in [(0, 0), (1, 2), (5, 20)]:
+        posterior = ei.read_prior(text).posterior(r, n, 41)
+        masses = [float(posterior.pmf(R)) for R in range(42)]
+        assert posterior.mode() == masses.index(max(masses))
+        if text.startswith("beta"):
+            far, limit = (ei.read_prior(text).posterior(r, n, N).mode() for N in (10**30, "inf"))
+            assert float(far) / 10**30 == pytest.approx(float(limit))
+
+
+def test_a_plan_whose_assurance_lingers_below_the_level_stops_at_its_limit(monkeypatch):
+    monkeypatch.setattr(limits, "PLAN_EFFORT", 2000)
+    with pytest.raises(ei.LimitError, match="stays just short"):
+        ei.reference_law.plan("0.95", 10**6, sensitivity="0.98", specificity="0.9")

@@ -17,6 +17,9 @@ from exactinduct.numeric.graph import Real
 from exactinduct.numeric.operation import Element
 from exactinduct.value import Value, describe
 
+# The chance that a population with no failures passes, which sets a plan's cut-off.
+ACCEPTANCE = fmpq(19, 20)
+
 
 class Accuracy(NamedTuple):
     """The chances that a conforming item tests as conforming, and that another does not."""

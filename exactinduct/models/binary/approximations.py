@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain
 from exactinduct.models.binary.priors import reference, reference_law
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.numeric.functions import PI, sqrt
 from exactinduct.numeric.graph import ZERO, Real, divide
 from exactinduct.value import Value

@@ -8,7 +8,6 @@ from operator import mul
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError, InputError, LimitError, UndecidedError
 from exactinduct.language.parser import parse
 from exactinduct.models.arguments import rationals
@@ -16,6 +15,7 @@ from exactinduct.models.binary.measure import Band, Measure
 from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.screening import Mixture, ScreenedBeta
 from exactinduct.models.binary.spreads import Beta
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.distributions import tables
 from exactinduct.models.distributions.lines import (
     Line,

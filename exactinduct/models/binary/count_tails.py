@@ -11,7 +11,7 @@ from contextlib import suppress
 from math import lcm
 from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from exactinduct.errors import ExactInductError, UndecidedError
 from exactinduct.models.binary.laws import beta_binomial
@@ -70,7 +70,7 @@ class _Law(NamedTuple):
         """At each k, in rising order."""
         a, b, q, size = self
         (mass, under), (whole, over) = rising(b, q, size), rising(a + b, q, size)
-        mass, whole, last, so_far = mass * over, whole * under, 0, 0
+        mass, whole, last, so_far = mass * over, whole * under, 0, fmpz(0)
         for k in ks:
             top, total, bottom = self.steps(last, k)
             so_far, whole, last = so_far * bottom + mass * total, whole * bottom, k

@@ -6,7 +6,6 @@ from functools import lru_cache
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain, rationals, read_level
@@ -16,6 +15,7 @@ from exactinduct.models.binary.posterior import Posterior
 from exactinduct.models.binary.prior import Prior
 from exactinduct.models.binary.reading import counts_in_sample
 from exactinduct.models.binary.sampling import hypergeom_cdf
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import Named
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real

@@ -9,20 +9,19 @@ from math import isqrt, prod
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import InputError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Domain, rationals, read, read_level
+from exactinduct.models.binary.accuracy import ACCEPTANCE
 from exactinduct.models.binary.assurance import ClassicalTest, Test, whole_count
 from exactinduct.models.binary.laws import binomial_cdf
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import html_table
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import HALF, ONE, ZERO, Real
 from exactinduct.numeric.search import least_reaching
 from exactinduct.value import Value, describe
 
-# The chance that a population with no failures passes, which sets the cut-off.
-ACCEPTANCE = fmpq(19, 20)
 # Past this many failures, the least size is foreseen from those found before.
 _MANY_FAILURES = 200
 
@@ -96,6 +95,7 @@ class _Schedule:
     def least(self, n: int) -> int | None:
         """Every size that fails with the present count of failures fails with more."""
         known: list[tuple[int, int]] = []
+        effort = 0
         while True:
             failures = self.failures(n)
             guess = _foreseen(known, failures) if failures > _MANY_FAILURES else None
@@ -111,6 +111,13 @@ class _Schedule:
                 n = found
                 if not known or failures > known[-1][0] * 9 // 8:
                     known.append((failures, found))
+            # Under an imperfect test, the cost of a size grows as its root.
+            effort += isqrt(n) if self.test.accuracy else 0
+            if effort > limits.PLAN_EFFORT:
+                raise LimitError(
+                    f"with {self}, the search reached its limit at n = {n:,}: the assurance stays "
+                    "just short of the level; tolerate more, or give a count of failures"
+                )
             if self.failures(n) > limits.PLAN_FAILURES:
                 raise LimitError(
                     f"no sample with up to {limits.PLAN_FAILURES:,} expected failures passes, "

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -44,7 +44,8 @@ from exactinduct.value import Value
 _FEW = 2
 
 
-class Finite(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Finite:
     """N items, of which n have been seen and r of those conform."""
 
     N: Real
@@ -175,7 +176,8 @@ class Finite(NamedTuple):
         return ks, progression(mass * ((y + a) / (a + k)), ratio, ks)
 
 
-class Infinite(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Infinite:
     """The limit of N, where the proportion theta takes the place of R."""
 
     r: Real = ZERO

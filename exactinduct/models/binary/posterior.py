@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from flint import fmpq
 
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError
 from exactinduct.inputs import Number
 from exactinduct.models.arguments import Bound, Domain, is_free, rationals
@@ -15,12 +14,13 @@ from exactinduct.models.binary.counts import Counts
 from exactinduct.models.binary.display import displayed
 from exactinduct.models.binary.measure import Measure
 from exactinduct.models.binary.population import Population, population_of
-from exactinduct.models.binary.proportions import Proportions
 from exactinduct.models.binary.reading import Reading
 from exactinduct.models.binary.screening import screened
 from exactinduct.models.binary.theta import Theta
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import Event, Named
 from exactinduct.models.distributions.distribution import Distribution
+from exactinduct.models.distributions.masses import Masses
 from exactinduct.numeric.decide import sign
 from exactinduct.numeric.graph import ONE, ZERO, Real, divide, is_integer, same
 from exactinduct.value import Value, describe
@@ -93,11 +93,16 @@ class Posterior(Distribution):
             sample = f"r = {describe(r)} of n = {describe(n)}"
             raise DomainError(f"the prior {prior} rules out {sample}{test}")
         measure.keep_nonempty(domain)
+        masses: Masses = Counts(measure, total)
+        if not population.is_finite:
+            from exactinduct.models.binary.proportions import Proportions
+
+            masses = Proportions(measure, total)
         self._set(
             prior=prior,
             measure=measure,
             _domain=domain,
-            _masses=(Counts if population.is_finite else Proportions)(measure, total),
+            _masses=masses,
             _before=before,
             _sampled=population.after(r, n),
             _reading=reading,

@@ -5,28 +5,29 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from math import inf
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import LimitError
 from exactinduct.inputs import Number, is_infinite
 from exactinduct.models.arguments import Domain, read
-from exactinduct.models.binary.accuracy import Outcome, read_accuracy
-from exactinduct.models.binary.assurance import BayesianTest
+from exactinduct.models.binary.accuracy import ACCEPTANCE, Outcome, read_accuracy
 from exactinduct.models.binary.display import displayed
 from exactinduct.models.binary.measure import Measure
-from exactinduct.models.binary.planning import ACCEPTANCE, Plan, make_plan
 from exactinduct.models.binary.population import Population, population_of
 from exactinduct.models.binary.posterior import Posterior, proper_measure, reading_of
 from exactinduct.models.binary.screening import screened
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import Named
 from exactinduct.models.frozen import Frozen
 from exactinduct.numeric.binders import variables_within
 from exactinduct.numeric.graph import ONE, Term, variable
 from exactinduct.value import Value, listed
+
+if TYPE_CHECKING:
+    from exactinduct.models.binary.planning import Plan
 
 
 class Prior(Frozen, ABC):
@@ -143,6 +144,8 @@ class Prior(Frozen, ABC):
     @broadcasts
     def sample_size(self, level: Number, tolerated: Number, failures: Number, N: Number) -> Value:
         """The least n with Pr(N - R <= tolerated) >= level, once `failures` of the n fail."""
+        from exactinduct.models.binary.assurance import BayesianTest
+
         return BayesianTest(self, level, tolerated, N).sample_size(failures)
 
     def plan(
@@ -167,6 +170,9 @@ class Prior(Frozen, ABC):
         >>> plan.n, plan.risk.fixed(3)
         (37, '0.139')
         """
+        from exactinduct.models.binary.assurance import BayesianTest
+        from exactinduct.models.binary.planning import make_plan
+
         test = BayesianTest(self, level, tolerated, N, sensitivity, specificity)
         return make_plan(test, failures, rate, acceptance)
 

@@ -2,7 +2,6 @@
 
 from flint import fmpq
 
-from exactinduct.arrays import broadcasts
 from exactinduct.inputs import Number
 from exactinduct.language.tree import fresh_name
 from exactinduct.models.arguments import Domain, is_free, rationals
@@ -16,6 +15,7 @@ from exactinduct.models.binary.reading import (
     part,
     sample_line,
 )
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import Named
 from exactinduct.numeric.binders import open_sum
 from exactinduct.numeric.graph import ONE, ZERO, Real, variable, variables

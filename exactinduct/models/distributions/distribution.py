@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from exactinduct import limits
-from exactinduct.arrays import broadcasts
 from exactinduct.errors import DomainError, InputError, LimitError
 from exactinduct.inputs import Number
 from exactinduct.language.latex import words_to_latex
 from exactinduct.models.arguments import Bound, Domain, rationals, read, read_level
+from exactinduct.models.broadcasting import broadcasts
 from exactinduct.models.descriptions import Event
 from exactinduct.models.distributions.masses import Masses, WholeMasses
 from exactinduct.models.frozen import Frozen
