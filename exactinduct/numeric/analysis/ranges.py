@@ -43,14 +43,17 @@ def value_of(kind: str, body: Body, ends: Sequence[End]) -> Real:
     return left + right if centre is None or (2 * centre).q > 1 else _cancelled(left + right)
 
 
-def _integral(body: Body, a: End, b: End) -> Real:
+def direction(a: End, b: End) -> int:
+    """The sign of b - a."""
     if isinstance(a, float) or isinstance(b, float):
-        rank = [end if isinstance(end, float) else 0 for end in (a, b)]
-        direction = (rank[0] < rank[1]) - (rank[0] > rank[1])
-    else:
-        direction = sign(b - a)
-    if direction <= 0:
-        return -_integral(body, b, a) if direction else ZERO
+        first, second = (end if isinstance(end, float) else 0 for end in (a, b))
+        return (first < second) - (first > second)
+    return sign(b - a)
+
+
+def _integral(body: Body, a: End, b: End) -> Real:
+    if (way := direction(a, b)) <= 0:
+        return -_integral(body, b, a) if way else ZERO
     left, right = (None if isinstance(end, float) else end for end in (a, b))
     if left is not None:
         euler = Euler(INDEX, left, right)

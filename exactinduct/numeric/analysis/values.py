@@ -15,12 +15,12 @@ from exactinduct.numeric.analysis import sequences
 from exactinduct.numeric.analysis.body import Function
 from exactinduct.numeric.analysis.constants import require_defined
 from exactinduct.numeric.analysis.nested import body_of
-from exactinduct.numeric.analysis.ranges import End, value_of
+from exactinduct.numeric.analysis.ranges import End, direction, value_of
 from exactinduct.numeric.analysis.rays import ENCLOSED
 from exactinduct.numeric.analysis.special import ZETA
 from exactinduct.numeric.binders import Summand
 from exactinduct.numeric.decide import simplified
-from exactinduct.numeric.graph import Real, Term, postorder
+from exactinduct.numeric.graph import ZERO, Real, Term, postorder
 from exactinduct.numeric.operation import Element, Operation, Write
 from exactinduct.numeric.roots import structure
 from exactinduct.numeric.sums import PRODUCT, SERIES
@@ -35,6 +35,9 @@ def unbounded(kind: str, function: Function, ends: Sequence[End], whole: bool = 
     1
     """
     try:
+        if kind == "Integral" and not direction(*ends):
+            # The integrand need be defined nowhere, so it is not built.
+            return ZERO
         value = value_of(kind, body_of(function, whole and kind != "Integral"), ends)
     except UndecidedError as error:
         if kind in ("Sum", "Product"):

@@ -107,6 +107,7 @@ EXACT = [
     ("Integral((t - 3)**3*exp(-(t - 3)**2/8)/sqrt(8*pi), (t, -oo, oo))", "0"),
     ("Integral(t*sqrt(2 - t**2)*exp(Abs(t)), (t, -sqrt(2), sqrt(2)))", "0"),
     ("Sum((k - 1/2)*exp(-(k - 1/2)**2), (k, -oo, oo))", "0"),
+    ("Integral(t/0, (t, 1, 1))", "0"),
     ("Integral(1/(pi*sqrt(p*(1 - p))), (p, 0, 1))", "1"),
     ("Integral(Integral(exp(-s - t), (s, t, oo)), (t, 0, oo))", "1/2"),
 ]
