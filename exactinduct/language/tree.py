@@ -12,10 +12,10 @@ from flint import fmpq
 class _Node:
     """Like a frozen dataclass, which would take a tenth of a command's start-up to build."""
 
-    __match_args__: ClassVar[tuple[str, ...]]
+    __match_args__: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
+        cls.__match_args__ += tuple(cls.__annotations__)  # type: ignore[misc]
 
     def __init__(self, *fields: object) -> None:
         self.__dict__.update(zip(self.__match_args__, fields, strict=True))
