@@ -20,6 +20,7 @@ from exactinduct.language.tree import Relation
 from exactinduct.prover.claim import Claim, Names
 from exactinduct.prover.core.proof import Theorem
 from exactinduct.prover.decision import Decision, decide
+from exactinduct.prover.misreadings import reconsidered
 from exactinduct.prover.reading import read_claim
 from exactinduct.prover.refutation.candidates import region_of
 from exactinduct.prover.result import Result, Verdict
@@ -63,11 +64,13 @@ class Session:
         self.library: list[Theorem] = []
 
     def prove(self, claim: Claim, timeout: float, keep: bool = False) -> Result:
-        return replace(self._settle(claim, timeout, keep), was_rewritten=claim.was_rewritten)
+        deadline = deadline_after(timeout)
+        result = reconsidered(self._settle(claim, deadline, keep), claim, deadline - monotonic())
+        return replace(result, was_rewritten=claim.was_rewritten)
 
-    def _settle(self, claim: Claim, timeout: float, keep: bool) -> Result:
+    def _settle(self, claim: Claim, deadline: float, keep: bool) -> Result:
         """Each reading makes more of the undeclared variables whole than the one before."""
-        deadline, wider = deadline_after(timeout), list[Decision]()
+        wider = list[Decision]()
         for whole, statement in readings(claim):
             may_fall_back = claim.tops and not whole and has_points(claim.with_whole(claim.tops))
             glance = _FRACTIONAL_POINTS if may_fall_back else 0

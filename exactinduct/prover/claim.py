@@ -4,21 +4,27 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from exactinduct.errors import InputError, brief
+from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.statement import Statement
+from exactinduct.kernel.terms import variable
+from exactinduct.kernel.work import Budget
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.sorts import whole_variables
 from exactinduct.language.tree import Expression
 from exactinduct.language.vocabulary import suggestion
+from exactinduct.prover.refutation.candidates import region_of
 
 Names = Iterable[Any] | str
+_INFINITIES = {tree.INFINITY, tree.Negative(tree.INFINITY)}
 
 
 class Claim:
     """`statement` takes as real every variable that is not declared or needed to be whole.
 
     `open` holds those that are real only for that reason, and `tops` the ones among them that
-    stand in the top of a binomial. `was_rewritten` says that the user wrote it in another form.
+    stand in the top of a binomial. A proportion, such as the p of a count n*p, is open and no top.
+    `was_rewritten` says that the user wrote the claim in another form.
 
     >>> claim = Claim("binomial(m, k)*p**k >= 0", "a > 0", real="a")
     >>> claim.statement.reals, sorted(claim.open), sorted(claim.tops)
@@ -39,9 +45,13 @@ class Claim:
         self._real, self._integer = set(names_of(real)), set(names_of(integer))
         relations = (*self._written.links, *self._written.conditions)
         _check_declarations(self._real, self._integer, self._written)
-        needed = frozenset[str]().union(*map(whole_variables, relations))
-        self.open = frozenset(self._written.sorts) - needed - self._real - self._integer
-        self.tops = self.open and self.open & frozenset[str]().union(*map(_tops, relations))
+        _refuse_infinite_bounds(self._written)
+        undeclared = frozenset(self._written.sorts) - self._real - self._integer
+        self.open = undeclared - _whole(relations)
+        tops = self.open and self.open & frozenset[str]().union(*map(_tops, relations))
+        factors = undeclared - self.open - _whole(map(_products_rounded, relations))
+        proportions = _proportions(factors | tops, self._written)
+        self.open, self.tops = self.open | proportions, tops - proportions
         self.was_rewritten = False
         self.statement = self.with_whole(frozenset())
 
@@ -91,6 +101,35 @@ def _check_declarations(real: set[str], integer: set[str], statement: Statement)
                 kind == "Limit" or (kind == "Integral") == (sort == "real") for kind in kinds
             ):
                 raise InputError(f"{name} is the index of {min(kinds)}, so it cannot be {sort}")
+
+
+def _refuse_infinite_bounds(statement: Statement) -> None:
+    for link in statement.links:
+        if link.operator != "==" and {link.left, link.right} & _INFINITIES:
+            raise InputError("a side cannot be inf; to claim that S converges, write S == S")
+
+
+def _whole(relations: Iterable[Expression]) -> frozenset[str]:
+    return frozenset[str]().union(*map(whole_variables, relations))
+
+
+def _products_rounded(node: Expression) -> Expression:
+    """A product such as n*p can be whole when its factors are not."""
+    may_hold_counts = (tree.Call, tree.Binder, tree.Power)
+    if isinstance(node, tree.Multiply) and not any(
+        isinstance(part, may_hold_counts) for part in tree.walk(node)
+    ):
+        return tree.Call("floor", (node,))
+    return tree.map_children(node, _products_rounded)
+
+
+def _proportions(names: frozenset[str], statement: Statement) -> set[str]:
+    """Those that the conditions keep between -1 and 1, even as reals."""
+    if not names:
+        return set()
+    real = Statement(statement.claim, statement.where, statement.sorts, statement.definitions)
+    scope = region_of(real, Budget())
+    return {x for x in names if all(scope.holds(variable(x) * s + 1, NONNEGATIVE) for s in (1, -1))}
 
 
 def _tops(node: Expression) -> frozenset[str]:

@@ -192,3 +192,42 @@ class TestSymPy:
 def test_latex_declares_a_sort_by_a_set():
     assert prove(r"x^2 \ge x, \quad x \in \mathbb{Z}", timeout=PATIENCE).verdict == "proved"
     assert prove(r"n^2 \ge n", r"n \in \mathbb{R}", timeout=PATIENCE).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "where"),
+    [
+        ("binomial(n, n*p) == 1", "n >= 1"),
+        ("hypergeom(0, 1, p*N, N) == 1 - p**2", "N >= 1"),
+        ("Sum(1, (k, 1, 100*(1 - p))) != 50", ""),
+    ],
+)
+def test_a_proportion_of_a_count_is_not_taken_for_whole(claim, where):
+    result = prove(claim, [where, "0 <= p <= 1"], timeout=PATIENCE)
+    assert (result.verdict, result.real) == ("undecided", ("p",))
+    assert result.counterexample["p"] not in ("0", "1")
+
+
+def test_other_factors_of_a_count_are_whole():
+    assert not Claim("binomial(a*b, 2*c)*Sum(1, (k, 1, a*b)) >= 0", "a >= 0, 0 <= c <= 5").open
+    assert not Claim("binomial(n, n*j)*(-1)**j != 0", "0 <= j <= 1").open
+    assert not Claim("binomial(p*N, 2) >= 0", "0 <= p <= 1").tops
+
+
+def test_a_claim_that_is_true_of_eulers_number_is_not_refuted():
+    claim = "Sum(x**k/factorial(k), (k,0,oo)) == e**x"
+    result = prove(claim, timeout=PATIENCE)
+    assert result.verdict == "undecided" and "with exp(1) for e, it is proved" in result.reason
+    for declared in ({"real": "e"}, {"where": "e > 0"}):
+        assert prove(claim, timeout=PATIENCE, **declared).verdict == "refuted"
+    assert prove("a + e >= 0", timeout=PATIENCE).verdict == "refuted"
+
+
+def test_a_condition_on_an_index_is_said_not_to_restrict_it():
+    result = prove("Sum(1/k, (k,0,n)) >= 0", "k >= 1, n >= 0", timeout=PATIENCE)
+    assert result.verdict == "undefined" and "does not restrict the index k" in result.reason
+
+
+def test_convergence_is_not_claimed_by_a_comparison_with_infinity():
+    with pytest.raises(InputError, match="write S == S"):
+        prove("Sum(1/k**2, (k,1,oo)) < oo")
