@@ -12,7 +12,6 @@ from exactinduct import limits
 from exactinduct.cli.status import DONE, UNDECIDED, WRONG
 from exactinduct.errors import InputError
 from exactinduct.prover.api import prove
-from exactinduct.prover.claims_file import prove_each
 from exactinduct.prover.result import Result, Verdict
 from exactinduct.text_io import write_text
 
@@ -67,6 +66,10 @@ def proof_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.claim.lower().endswith(".toml") or os.path.isdir(arguments.claim):
         return _run_file(arguments)
+    if arguments.claim.lower().endswith(".tex"):
+        raise InputError(
+            "a manuscript is for exactinduct check; prove takes a claim or a .toml file"
+        )
     result = prove(arguments.claim.strip(), **proof_options(arguments))
     save(result, arguments.certificate)
     show(result, str(result), result.as_json(), arguments)
@@ -110,6 +113,8 @@ def _explanation(result: Result, style: str | None) -> dict[str, str]:
 
 
 def _run_file(arguments: argparse.Namespace) -> int:
+    from exactinduct.prover.claims_file import prove_each
+
     if arguments.where or arguments.real or arguments.integer:
         raise InputError("in a claims file, each claim has its own where, integer and real")
     results = {}

@@ -10,7 +10,8 @@ from exactinduct.language.layout import visible
 from exactinduct.prover.output.verify import verify_each
 
 EXAMPLE = """
-exactinduct verify proofs
+exactinduct verify --quiet
+exactinduct verify certificates
 exactinduct verify broad.json --coq
 """
 

@@ -68,7 +68,9 @@ def verify_each(*paths: PathLike) -> Iterator[Verification]:
 
 def _files(path: Path) -> list[Path]:
     if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
+        is_bundled = path.parts[:1] == ("proofs",)
+        hint = f"; the bundled theorems are in {bundled_folder()}" if is_bundled else ""
+        raise InputError(f"{path}: no such file or folder{hint}")
     found = sorted(p for p in path.rglob("*.json") if p.is_file()) if path.is_dir() else [path]
     if not found:
         raise InputError(f"{path}: the folder holds no certificates")
