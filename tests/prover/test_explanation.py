@@ -95,6 +95,20 @@ def test_only_what_starts_an_induction_is_a_base_case():
     assert set(re.findall(r"Base cases? (\w+)", text)) == {"n"}
 
 
+def test_every_lemma_is_proved_and_says_where_it_holds():
+    claim = "succession(beta(a, b), r, n, N) == (r + a)/(n + a + b)"
+    text = prove(claim, "0 <= r <= n < N, a > 0, b > 0", timeout=120).explain()
+    assert text.count("where both sides are defined:") == text.count("\nLemma") > 0
+    text = prove("law(reference_law, n, N) <= 1", "1 <= n <= N", timeout=120).explain()
+    lemmas = text.split("\nLemma")[1:]
+    assert "A divisor that occurs is not 0, by Lemma" in text
+    assert all("Base case" in lemma for lemma in lemmas if "induction" in lemma)
+
+
+def test_the_last_case_has_no_needless_bound():
+    assert "Now let x == 0." in proved("monotone").explain()
+
+
 def test_new_letters_avoid_those_of_the_claim():
     assert not re.search(r"\b[SFG]\(", proved("letters").explain())
 

@@ -41,14 +41,16 @@ def cases(
             yield Line(depth, (f"{title} ", case, "."))
             yield from told(premise.goal, steps, depth + 1)
     if folded:
-        cited = lemmas.named([t for p in folded for t in p.steps or ()], is_main=False)
+        cited = lemmas.named([t for p in folded for t in p.steps or ()])
         value = None if len(folded) > 1 else notation.common_value(*folded)
         how = f": by {cited} and algebra" if cited else ": by algebra"
         start = max(titles) + ("s " if len(folded) > 1 else " ")
         end = (", both sides are ", value, ".") if value else (".",)
         yield Line(depth, (start, *joined(folded.values()), how, *end))
     if not (after := run[-1].after.scope).is_empty():
-        yield Line(depth, ("Now let ", conditions_of(now.values(), after), "."))
+        fixed = {-direction for direction, (_, signs) in now.items() if signs == NULL}
+        left = (condition for direction, condition in now.items() if direction not in fixed)
+        yield Line(depth, ("Now let ", conditions_of(left, after), "."))
 
 
 def _is_base(form: Term, case: Premise, lemmas: Lemmas) -> bool:

@@ -23,22 +23,19 @@ class Lemmas:
         self._places = {theorem: place for place, theorem in enumerate(theorems)}
         self.numbers: dict[Theorem, int] = {}
         self._written: set[Theorem] = set()
-        # The lemmas that more than a routine case rests on.
-        self.main: set[Theorem] = set()
         # The one that is being proved.
         self.own: Theorem | None = None
 
     def is_hypothesis(self, taken: Inference) -> bool:
         return isinstance(taken.step, Cite) and taken.step.lemma is self.own
 
-    def named(self, steps: Steps, is_main: bool) -> str:
+    def named(self, steps: Steps) -> str:
         """Such as "Lemmas 1 and 2", for those that the steps cite. Each now has a number."""
         found = set()
         for step, before, *_ in inferences(steps):
             if isinstance(step, Cite):
                 theorem = self._standing_for(step, before.scope)
                 found.add(self.numbers.setdefault(theorem, len(self.numbers) + 1))
-                self.main.update([theorem] if is_main else [])
         listed = in_words(map(str, sorted(found)))
         return listed and f"Lemma{'s' if len(found) > 1 else ''} {listed}"
 

@@ -46,14 +46,14 @@ def in_words(items: Iterable[str]) -> str:
     return "".join(map(str, joined((item,) for item in items)))
 
 
-def heading(sorts: Mapping[str, str], where: tuple[Relation, ...]) -> Phrase:
-    """As in "For whole n and real x, with n >= 0:"."""
+def range_in_words(sorts: Mapping[str, str], where: tuple[Relation, ...]) -> Phrase:
+    """As in "whole n and real x with n >= 0"."""
     groups = []
     for word, is_whole in (("whole ", True), ("real ", False)):
         names = [(Variable(x),) for x, sort in sorts.items() if (sort == INTEGER) == is_whole]
         groups += [(word, *joined(names, ", "))] if names else []
     conditions = (" with ", where) if where else ()
-    return ("For ", *joined(groups), *conditions, ":") if groups else ()
+    return (*joined(groups), *conditions) if groups else ()
 
 
 def as_text(lines: Iterable[Line]) -> Explanation:

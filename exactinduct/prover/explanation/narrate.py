@@ -14,7 +14,7 @@ from exactinduct.prover.core.shapes import is_rational
 from exactinduct.prover.explanation import rules, sums
 from exactinduct.prover.explanation.cases import cases, without_last_edge
 from exactinduct.prover.explanation.lemmas import Lemmas, Steps, innermost, method, restated_by
-from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
+from exactinduct.prover.explanation.lines import Line, Phrase, joined, range_in_words
 from exactinduct.prover.explanation.notation import Notation
 from exactinduct.prover.output.conditions import conditions_of
 from exactinduct.prover.summation.recurrences import Recurrence
@@ -34,22 +34,17 @@ class Narrator:
             return
         scope = _scope_of(theorem := innermost(theorem))
         given = (c for c in goal.scope.conditions if c[0].free <= scope.sorts.keys())
-        if not all(scope.holds(*condition) for condition in given):
-            where = conditions_of(theorem.lemma.conditions, scope)
-            yield Line(1, ("We show it for ", where or "all values", "."))
+        is_wider = not all(scope.holds(*condition) for condition in given)
+        if is_wider or GENERIC in theorem.lemma.sorts.values():
+            yield Line(1, ("We show it for ", *_range_of(theorem, scope), "."))
         yield from self._argument(theorem, scope)
 
     def lemma(self, theorem: Theorem) -> Iterator[Line]:
-        """A lemma that serves only a special case or a divisor is stated, with its method."""
-        sorts, conditions, fact, _ = theorem.lemma
         scope, title = _scope_of(theorem), f"Lemma {self._lemmas.numbers[theorem]}."
-        phrase = heading(sorts, conditions_of(conditions, scope))
-        yield Line(0, phrase, self._notation.relation(fact, scope), title)
-        if theorem in self._lemmas.main or not method(theorem):
-            yield from self._argument(theorem, scope)
-        else:
-            words = f"This side result is shown{method(theorem)}; the certificate has the steps."
-            yield Line(1, (words,))
+        phrase = _range_of(theorem, scope)
+        fact = self._notation.relation(theorem.lemma.fact, scope)
+        yield Line(0, phrase and ("For ", *phrase, ":"), fact, title)
+        yield from self._argument(theorem, scope)
 
     def _argument(self, theorem: Theorem, scope: Scope) -> Iterator[Line]:
         sorts, _, fact, measure = theorem.lemma
@@ -130,7 +125,7 @@ class Narrator:
         if isinstance(taken.step, Have) and taken.fact and taken.step.left is not None:
             is_divisor = taken.fact.signs == NONZERO
             if sums.is_routine(premises, self._lemmas, may_cite=True):
-                how = self._lemmas.named(premises, is_main=not is_divisor) or "algebra"
+                how = self._lemmas.named(premises) or "algebra"
                 if is_divisor:
                     yield Line(depth, (f"A divisor that occurs is not 0, by {how}.",))
                 else:
@@ -147,14 +142,16 @@ class Narrator:
         if isinstance(taken.step, Have):
             yield from (last, *inner)
         else:
-            opening = [Line(depth, ("First, for each term:",))] if inner and not lines else []
-            yield from (*lines, *opening, *inner, last)
+            if inner and not lines:
+                wanted = self._notation.claim(taken.premises[-1].goal)
+                lines = [Line(depth, ("First we show that, for each term,",), wanted)]
+            yield from (*lines, *inner, last)
 
     def _citation(self, taken: Inference, cite: Cite, depth: int) -> Line:
         assert taken.fact
         scope, name, idea = taken.before.scope, "the induction hypothesis", ""
         if not self._lemmas.is_hypothesis(taken):
-            name = self._lemmas.named([taken], is_main=True)
+            name = self._lemmas.named([taken])
             idea = f"prove a lemma{method(innermost(cite.lemma))}"
         instance = (name, ", with ", *self._values(cite, scope)) if cite.values else (name,)
         if cite.use != "subtract":
@@ -186,8 +183,13 @@ class Narrator:
 
     def _reduction(self, taken: Inference, depth: int) -> Iterator[Line]:
         (premise,) = taken.premises
+        assert isinstance(taken.step, Have)
         if not _only_turns(taken):
-            yield Line(depth, ("It is enough to show that",), self._notation.claim(premise.goal))
+            words: Phrase = ("It is enough to show that",)
+            if taken.step.times.free:
+                factor = self._notation.formula(taken.step.times, taken.after.scope)
+                words = ("Take out the factor ", factor, ". It is then enough to show that")
+            yield Line(depth, words, self._notation.claim(premise.goal))
         yield from self._proof(premise.goal, premise.steps or (), depth)
 
     def _ending(self, goal: Goal, steps: Steps, depth: int) -> Iterator[Line]:
@@ -223,6 +225,13 @@ def _only_turns(taken: Inference) -> bool:
 
 def _is_the_goal(taken: Inference) -> bool:
     return taken.fact is not None and taken.fact.left - taken.fact.right == taken.before.term
+
+
+def _range_of(theorem: Theorem, scope: Scope) -> Phrase:
+    """A lemma with generic variables does not say that its sides are defined."""
+    sorts, conditions, *_ = theorem.lemma
+    phrase = range_in_words(sorts, conditions_of(conditions, scope))
+    return (*phrase, ", where both sides are defined") if GENERIC in sorts.values() else phrase
 
 
 def _scope_of(theorem: Theorem) -> Scope:

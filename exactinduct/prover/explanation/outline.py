@@ -15,7 +15,7 @@ from exactinduct.language.tree import Expression, Relation
 from exactinduct.language.vocabulary import QUERIES
 from exactinduct.prover.core.proof import inferences, theorems_of
 from exactinduct.prover.explanation.lemmas import Lemmas
-from exactinduct.prover.explanation.lines import Line, Phrase, heading, joined
+from exactinduct.prover.explanation.lines import Line, Phrase, joined, range_in_words
 from exactinduct.prover.explanation.narrate import Narrator
 from exactinduct.prover.explanation.notation import Notation
 from exactinduct.prover.explanation.widths import narrowed
@@ -33,7 +33,8 @@ def stated(statement: Statement) -> Iterator[Line]:
     where, claim = (
         parse_relations(t, statement.functions) for t in (statement.where, statement.claim)
     )
-    yield Line(0, heading(statement.sorts, where), claim, "Claim.")
+    phrase = range_in_words(statement.sorts, where)
+    yield Line(0, phrase and ("For ", *phrase, ":"), claim, "Claim.")
     if limits := [part for part in sorts_in_words(statement).split("; ") if "limit" in part]:
         yield Line(1, (f"Take each {', and each '.join(limits)}.",))
 

@@ -111,7 +111,8 @@ def told(taken: Inference, depth: int, notation: Notation) -> Iterator[Line]:
             yield Line(
                 depth, ("Then ", call, words, tree.Variable(index), " from ", low, *span, ".")
             )
-            yield line("use monotonicity", "Comparing its limits at the two ends,")
+            how = "" if high else f", from {_expansion(primitive, index)}"
+            yield line("use monotonicity", f"Comparing its limits at the two ends{how},")
         case Classical(name):
             title = name if "'s " in name else f"the {name}"
             yield line(f"apply {title}", f"By {title} ({TABLE[name].source}),")

@@ -57,7 +57,7 @@ def rewriting(run: Steps, depth: int, notation: Notation, lemmas: Lemmas) -> Ite
         (equation,) = notation.relation(Fact(total, NULL, image), scope, as_is=True)
         if equation.left == equation.right:
             continue
-        cited = lemmas.named(used, is_main=True)
+        cited = lemmas.named(used)
         moves = [
             *dict.fromkeys(filter(None, map(_move, used))),
             *([f"using {cited}"] if cited else []),
