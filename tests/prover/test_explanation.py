@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from functools import cache
+from itertools import count
 
 import pytest
 
@@ -19,7 +20,9 @@ from exactinduct.prover.core.points import meets
 from exactinduct.prover.core.proof import inferences, theorems_of
 from exactinduct.prover.core.regions import samples
 from exactinduct.prover.explanation import narrate, rules, sums
+from exactinduct.prover.explanation.lines import Line
 from exactinduct.prover.explanation.notation import Notation
+from exactinduct.prover.explanation.widths import narrowed
 from exactinduct.prover.output.display import public_tree
 from exactinduct.prover.search import Search
 
@@ -138,6 +141,24 @@ def test_each_simplified_formula_has_the_value_of_its_term(name):
                 assert evaluate(shown, values).fixed(20) == expected
                 compared += 1
     assert compared
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sum(k*(a + b*k + a*b*k**2 + 7*a**2*k + 3*b**2 + 5*a*b + k**3 + 11*a)/(k + a), (k,1,4))",
+        "gamma(a + b + 1)*gamma(a + b + 2)*gamma(a + b + 3)*gamma(a + b + 4)*gamma(a + b + 5)/a",
+    ],
+)
+def test_the_names_of_long_parts_stand_for_them(text):
+    first, *named = narrowed([Line(0, (), parse(text))], map("Q{}".format, count(1)).__next__)
+    values = {line.shown[0].left: line.shown[0].right for line in named}
+
+    def restored(node):
+        return restored(values[node]) if node in values else tree.map_children(node, restored)
+
+    assert values
+    assert evaluate(restored(first.shown), a=2, b=3) == evaluate(text, a=2, b=3)
 
 
 def test_results_are_typeset_in_a_notebook():

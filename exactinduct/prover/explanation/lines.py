@@ -77,7 +77,8 @@ def as_latex(lines: Iterable[Line]) -> str:
         if text:
             rows.append(_paragraph(1.5 * depth, text))
         if shown:
-            rows.append(_paragraph(1.5 * depth + 2, rf"$\displaystyle {_latex(shown)}$"))
+            breakable = _latex(shown).replace(r"\, ", r"\,\allowbreak ")
+            rows.append(_paragraph(1.5 * depth + 2, rf"$\displaystyle {breakable}$"))
     return "\n".join(rows)
 
 
