@@ -49,8 +49,8 @@ QUERIES = {
         lambda P, level, tolerated, failures, N: P.sample_size(level, tolerated, failures, N),
     ),
 }
-SEARCHED = ("quantile", "sample_size")
-SUMMED = ("bayes_factor", "cdf", *SEARCHED)
+SEARCHED = ("sample_size",)
+SUMMED = ("bayes_factor", "cdf", "quantile", *SEARCHED)
 SIZES = {
     "small: N to 200, exact": (100, 20, Fractions),
     "middling: N to 10,000, 30 digits": (5000, 500, Mpmath),

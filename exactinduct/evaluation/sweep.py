@@ -58,8 +58,8 @@ class Sweep:
         bits = self.rounding.bits + EXTRA_BITS if self.rounding else None
         with Precision(bits or 64):
             if trace := self._trace(setting, bits):
-                line = trace.line({"_" + x: v for x, v in setting.items() if isinstance(v, fmpq)})
-                found = self.rounding.each(line) if self.rounding else exact_cells(line)
+                free = {"_" + x: v for x, v in setting.items() if isinstance(v, fmpq)}
+                found = trace.cells(free, self.rounding.each if self.rounding else exact_cells)
         return [self._alone(i, setting) if cell is None else cell for i, cell in enumerate(found)]
 
     def _alone(self, index: int, setting: Mapping[str, Any]) -> Cell:

@@ -17,8 +17,8 @@ from exactinduct.language import tree
 from exactinduct.numeric.operation import Element, Operation, Write
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
-# Whether the formula being built is only to be computed at many points, and never written out.
-TRACING = ContextVar("tracing", default=False)
+# The variables in which a formula is being built only to be computed, and never written out.
+TRACED: ContextVar[frozenset[Hashable]] = ContextVar("traced", default=frozenset())
 
 
 class DivisionByZeroError(DomainError, ZeroDivisionError):
@@ -277,6 +277,11 @@ def variables(value: Real) -> frozenset[Hashable]:
             (body,), index = term.arguments[:2]
             found |= variables(body) - {index}
     return frozenset(found)
+
+
+def is_traced(*reals: Real) -> bool:
+    """Whether they have free variables, all of which a trace will give values."""
+    return bool(names := TRACED.get()) and frozenset() < variables(Term(ADD, *reals)) <= names
 
 
 def conditions_of(value: Real) -> list[Condition]:

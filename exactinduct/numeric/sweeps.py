@@ -44,5 +44,5 @@ def swept(
             for start in starts:
                 setting = {x: grids[x].along(start, axis, span) for x in grids.keys() - fixed}
                 offset = layout.offset(start) + first * step
-                cells[offset : offset + len(span) * step : step] = finish(trace.line(setting))
+                cells[offset : offset + len(span) * step : step] = trace.cells(setting, finish)
     return cells

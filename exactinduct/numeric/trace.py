@@ -15,7 +15,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from exactinduct.errors import ExactInductError
-from exactinduct.numeric.arithmetic.balls import Balls
+from exactinduct.numeric.arithmetic.balls import Balls, Precision
 from exactinduct.numeric.arithmetic.exact import QUICK_BITS, Exact
 from exactinduct.numeric.columns import Column, binomials, gamma_ratios
 from exactinduct.numeric.functions.binomials import BINOMIAL
@@ -30,7 +30,7 @@ from exactinduct.numeric.graph import (
     ONE,
     OPEN_SUM,
     SUBTRACT,
-    TRACING,
+    TRACED,
     ZERO,
     Real,
     Term,
@@ -47,6 +47,8 @@ EXTRA_BITS = 24
 _FAILED = arb.nan()
 # Past this many terms for each cell, a sum is quicker cell by cell.
 _MOST_TERMS_EACH = 24
+_FEWEST_RETRIED = 16
+_MOST_BITS = 4000
 _RATIONALS = (int, fmpq)
 _EXACT_LINES: dict[str, Callable[..., Any]] = {OPEN_GAMMA_RATIO: gamma_ratios, BINOMIAL: binomials}
 _OPERATORS = {
@@ -59,13 +61,13 @@ _OPERATORS = {
 
 def traced(build: Callable[[], Real], names: set[str]) -> Real | None:
     """The formula that `build` gives, if it has one in just these variables."""
-    token = TRACING.set(True)
+    token = TRACED.set(frozenset(names))
     try:
         real = build()
     except ExactInductError:
         return None
     finally:
-        TRACING.reset(token)
+        TRACED.reset(token)
     return real if variables(real) <= names else None
 
 
@@ -115,6 +117,26 @@ class Trace:
         for index in self.invalid | invalid | self._failing(self.checks):
             line[index] = _FAILED
         return line
+
+    def cells(
+        self, setting: Mapping[str, Any], finish: Callable[[list[Element]], list[Any]]
+    ) -> list[Any]:
+        """The finished line. Balls too wide to finish are tried with more bits while that helps."""
+        line = self.line(setting)
+        cells = finish(line)
+        trace, wide = self, [i for i, c in enumerate(cells) if c is None and _is_ball(line[i])]
+        while trace.bits and trace.bits < _MOST_BITS and len(wide) >= _FEWEST_RETRIED:
+            axes, rest = (
+                {x: [v[i] for i in wide] if type(v) is list else v for x, v in values.items()}
+                for values in (self.axes, setting)
+            )
+            with Precision(bits := 4 * trace.bits):
+                trace = Trace(self.real, axes, len(wide), bits)
+                for i, cell in zip(wide, finish(trace.line(rest)), strict=True):
+                    cells[i] = cell
+            left = [i for i in wide if cells[i] is None]
+            wide = left if len(left) < len(wide) else []
+        return cells
 
     def _is_known(self, real: Real) -> bool:
         return isinstance(real, fmpq) or real in self.known
@@ -253,12 +275,16 @@ def _linear(coefficients: dict[str, fmpq], constant: fmpq, values: Mapping[str, 
     return total
 
 
+def _is_ball(x: Element) -> bool:
+    return type(x) is arb and x.is_finite()
+
+
 def _key(term: Term) -> Hashable:
     """Equal for terms that do the same to the same arguments, which are then computed once."""
     if term.operation is LINEAR:
         coefficients, constant = term.arguments
         return frozenset((x, c.p, c.q) for x, c in coefficients.items()), constant.p, constant.q
-    return term.operation, *((a.p, a.q) if type(a) is fmpq else id(a) for a in term.arguments)
+    return id(term.operation), *((a.p, a.q) if type(a) is fmpq else id(a) for a in term.arguments)
 
 
 def _single_gammas(term: Term) -> Real:

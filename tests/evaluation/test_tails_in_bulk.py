@@ -73,6 +73,13 @@ def test_a_minute_upper_tail_keeps_its_digits():
     assert posterior.sf(places).decimal(20) == [posterior.sf(x).decimal(20) for x in places]
 
 
+def test_cells_that_cancel_are_traced_again_with_more_bits(monkeypatch):
+    values = 1 - ei.reference_law.posterior(50, 200, 2000).cdf(range(1000, 1400, 8))
+    expected = [value.decimal(20) for value in values]
+    monkeypatch.setattr(ei.Value, "rounded_by", None)
+    assert values.decimal(20) == expected
+
+
 def test_quantiles_in_an_array_need_no_search_for_each(monkeypatch):
     values = ei.reference_law.posterior(18, 20, range(100, 130)).quantile("0.1")
     expected = [value.exact() for value in values]

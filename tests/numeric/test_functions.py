@@ -202,3 +202,24 @@ def test_reversed_limits_from_sympy_are_refused_at_the_point(binder):
 def test_what_would_take_too_long_is_undecided(text, arithmetic):
     with pytest.raises(ei.UndecidedError):
         ei.evaluate(text).decimal(arithmetic=arithmetic)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Least(k**2 > 10**7, (k, 1, oo))", 3163),
+        ("Greatest(k**2 < 2000, (k, 1, 3000))", 44),
+        ("Least((k > 100) & (1/(k - 150) < 0), (k, 1, 200))", 101),
+        ("Least(cdf(uniform, R, 0, 0, 999) >= 1/2, (R, 0, 999))", 499),
+        ("Minimum(Abs(k - 1500) + 1/3, (k, 1, 2100))", "1/3"),
+        ("Maximum(k, (k, 1, 2100))", 2100),
+    ],
+)
+def test_a_long_scan_is_computed_in_stretches(text, expected):
+    assert str(ei.evaluate(text).exact()) == str(expected)
+
+
+@pytest.mark.parametrize("text", ["Least(1/(k - 150) > 0, {})", "Maximum(1/(k - 150), {})"])
+def test_a_long_scan_does_not_pass_over_a_pole(text):
+    with pytest.raises(ei.DomainError):
+        ei.evaluate(text.format("(k, 1, 200)")).exact()

@@ -83,7 +83,6 @@ class _Law(NamedTuple):
         reach = _WALKED_BITS // (size * (a + b + q * size)).bit_length()
         last, value, mass = 0, ZERO, None
         for k in ks:
-            arithmetic.known.clear()
             if k - last > reach:
                 value, mass = arithmetic.value(self.tail(k)), None
             else:

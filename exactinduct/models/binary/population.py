@@ -27,12 +27,12 @@ from exactinduct.numeric.functions import gamma_ratio, is_natural, is_zero, powe
 from exactinduct.numeric.functions.steps import MAX, MIN
 from exactinduct.numeric.graph import (
     ONE,
-    TRACING,
     ZERO,
     Linear,
     Real,
     Term,
     add_all,
+    is_traced,
     same,
     variable,
     variables,
@@ -149,7 +149,8 @@ class Finite:
         return upto[1] - before[1] + (upto[0] - before[0])
 
     def _open_mass(self, a: Real, b: Real, first: Real, last: Real) -> Real:
-        if TRACING.get() and isinstance(a, fmpq | Linear) and isinstance(b, fmpq | Linear):
+        reals = a, b, first, last, self.N, self.r, self.n
+        if is_traced(*reals) and isinstance(a, fmpq | Linear) and isinstance(b, fmpq | Linear):
             before, upto = (
                 Term(COUNT_TAIL, a, b, cut - self.lowest, self.highest + 1 - cut)
                 for cut in (first, last + 1)
@@ -158,7 +159,6 @@ class Finite:
                 return upto
             mass: Real = 1 - before if same(last, self.highest) else MAX(upto - before, ZERO)
             return mass
-        reals = a, b, first, last, self.N, self.r, self.n
         names = [str(key) for real in reals for key in variables(real)]
         index = fresh_name("k", frozenset(names))
         return open_sum(self.mass_at(a, b, variable(index)), index, first, last)

@@ -19,7 +19,7 @@ from exactinduct.models.descriptions import Event
 from exactinduct.models.distributions.masses import Masses, WholeMasses
 from exactinduct.models.frozen import Frozen
 from exactinduct.numeric.functions import sqrt
-from exactinduct.numeric.graph import HALF, ONE, TRACING, ZERO, Real, conditions_of, divide
+from exactinduct.numeric.graph import HALF, ONE, ZERO, Real, conditions_of, divide, is_traced
 from exactinduct.numeric.rational import Rational
 from exactinduct.value import Value
 
@@ -189,7 +189,8 @@ class Distribution(Frozen, ABC):
 
     def _quantile(self, level: Real, domain: Domain) -> Real:
         masses = self._masses
-        if domain.conditions and TRACING.get() and (x := masses.proposed(level)) is not None:
+        x = masses.proposed(level) if domain.conditions else None
+        if x is not None and is_traced(x):
             # A trace checks the conditions at each point, and searches where they fail.
             wanted = level * masses.total
             before, upto = masses.between(None, x - 1), masses.between(None, x)
