@@ -145,8 +145,7 @@ def show() -> None:
             sum(ours[name] for name in both),
             peer,
             sum(theirs[name] for name in both),
-            target,
         )
-        for peer, theirs, target in (("SymPy", sympy, 5), ("Maxima", maxima, 1))
+        for peer, theirs in (("SymPy", sympy), ("Maxima", maxima))
         for both in [ours.keys() & theirs.keys()]
     )

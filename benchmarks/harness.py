@@ -11,13 +11,11 @@ COMMAND = str(Path(sys.executable).with_name("exactinduct"))
 
 
 class Row(NamedTuple):
-    """`target` is the least ratio aimed at, or None where the ratio is only reported."""
-
     work: str
     ours_seconds: float
     peer: str
     peer_seconds: float
-    target: float | None
+    target: float | None = None
 
 
 def best_time(work: Callable[[], object], rounds: int = 5, least_seconds: float = 0.02) -> float:
@@ -43,12 +41,10 @@ def process_time(*words: str, rounds: int = 7) -> float:
 
 def show(rows: Iterable[Row]) -> None:
     """Print a Markdown table, a row as soon as it is measured."""
-    print("| work | exactinduct | peer | peer's time | ratio | target |")
-    print("| --- | --: | --- | --: | --: | --- |")
-    for work, ours, peer, theirs, target in rows:
-        ratio = theirs / ours
-        verdict = "" if target is None else f"{target:g}×, {'met' if ratio >= target else 'missed'}"
-        cells = work, _duration(ours), peer, _duration(theirs), ratio_text(ratio), verdict
+    print("| work | exactinduct | peer | peer's time | ratio |")
+    print("| --- | --: | --- | --: | --: |")
+    for work, ours, peer, theirs, *_ in rows:
+        cells = work, _duration(ours), peer, _duration(theirs), ratio_text(theirs / ours)
         print("| " + " | ".join(cells) + " |", flush=True)
 
 

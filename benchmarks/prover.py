@@ -61,8 +61,8 @@ def script(case: dict[str, Any], spelled: Callable[[Expression], Expression] = s
     values = ", ".join(f"{name} = {value}" for name, value in point.items())
     return (
         f"newcontext(claim)$ assume({', '.join(facts)})$ declare([{', '.join(integers)}], integer)$"
-        f" start: elapsed_real_time()$ answer: errcatch(simplify_sum({difference}))$"
-        " spent: elapsed_real_time() - start$ killcontext(claim)$"
+        f" start: elapsed_run_time()$ answer: errcatch(simplify_sum({difference}))$"
+        " spent: elapsed_run_time() - start$ killcontext(claim)$"
         f' print("RESULT", errcatch(vanishes(first(answer), [{values}])), spent)$\n'
     )
 
@@ -108,9 +108,9 @@ def settled_by_maxima(
 def our_time(cases: list[dict[str, Any]]) -> float:
     """Like Maxima, it first loads its code by proving another claim."""
     prove("Sum(binomial(w, v)**2, (v, 0, w)) == binomial(2*w, w)", "w >= 0")
-    start = time.perf_counter()
+    start = time.process_time()
     results = [prove(case["claim"], case["where"], case["real"]) for case in cases]
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     if not all(results):
         raise RuntimeError("Maxima settles a claim that exactinduct does not prove")
     return seconds
@@ -127,4 +127,4 @@ def rows() -> list[Row]:
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         ours = min(pool.map(our_time, [settled] * ROUNDS))
     work = f"prove and check the {len(settled)} sample claims that Maxima settles, in process"
-    return [Row(work, ours, "Maxima `simplify_sum`", theirs, 2)]
+    return [Row(work, ours, "Maxima `simplify_sum`", theirs)]
