@@ -2,6 +2,7 @@
 
 import pytest
 
+from exactinduct import evaluate
 from exactinduct.kernel.certificate import FORMAT, VERSION, check
 from exactinduct.kernel.work import RejectedError
 
@@ -54,6 +55,12 @@ def test_an_integrand_over_the_whole_line_needs_a_value_at_zero():
     check(certificate("Integral(exp(-Abs(t)), (t, -oo, oo)) == 2", steps))
     with pytest.raises(RejectedError):
         check(certificate("Integral(exp(-Abs(t))*t/t, (t, -oo, oo)) == 2", steps))
+
+
+def test_kernel_and_engine_agree_that_an_integral_with_equal_ends_is_zero():
+    integral = "Integral(t/0, (t, 1, 1))"
+    check(certificate(f"{integral} == 0", [{"rule": "cut", "binder": 0, "at": "1"}]))
+    assert evaluate(integral) == 0
 
 
 def test_numbers_too_long_to_print_can_be_sorted():
