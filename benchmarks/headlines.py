@@ -28,19 +28,19 @@ def pari(statement: str, repeats: int = 1) -> tuple[float, int]:
     return int(milliseconds) / 1000 / repeats, int(residue)
 
 
-def against_pari(work: str, ours, statement: str, target: float | None, repeats: int = 1) -> Row:
+def against_pari(work: str, ours, statement: str, repeats: int = 1) -> Row:
     seconds, residue = pari(statement, repeats)
     exact: Rational = ours()
     assert (exact.numerator - residue * exact.denominator) % PRIME == 0, work
-    return Row(work, best_time(ours), "PARI/GP", seconds, target)
+    return Row(work, best_time(ours), "PARI/GP", seconds)
 
 
 def exact_rows() -> Iterator[Row]:
     law = "F = f({N}); x = 1/(1 + (f({n}) - F)/(1 - F))"
-    for n, N, target in ((1000, 10**6, 10), (400_000, 10**6, 2), (300, 30_000, 2)):
+    for n, N in ((1000, 10**6), (400_000, 10**6), (300, 30_000)):
         ours = partial(lambda n, N: reference_law.law(n, N).exact(), n, N)
         work = f"exact (22), n = {n:,}, N = {N:,}"
-        yield against_pari(work, ours, law.format(n=n, N=N), target, 10**6 // N)
+        yield against_pari(work, ours, law.format(n=n, N=N), 10**6 // N)
 
     def whole() -> Rational:
         return reference.posterior(45, 50, 2000).exact_pmf()[1800]
@@ -50,37 +50,33 @@ def exact_rows() -> Iterator[Row]:
         "c = binomial(2000, 50)*f(45)*f(5); v = vector(1951, i, my(R = 44 + i); "
         "binomial(R, 45)*binomial(2000 - R, 5)*f(R)*f(2000 - R)/c); x = v[1756]"
     )
-    yield against_pari(work, whole, bayes, 10)
+    yield against_pari(work, whole, bayes)
     by_ratio = (
         "v = vector(1951); v[1] = binomial(1955, 5)*f(1955)/(binomial(2000, 50)*f(5)); "
         "for(k = 0, 1949, v[k + 2] = v[k + 1]*((1950 - k)*(2*k + 91)/((k + 1)*(3909 - 2*k)))); "
         "x = v[1756]"
     )
-    yield against_pari("the same, the peer using our term ratio", whole, by_ratio, None, 50)
+    yield against_pari("the same, the peer using our term ratio", whole, by_ratio, 50)
     yield against_pari(
         "exact law under beta(1/3, 7/5), N = 100,000",
         lambda: beta("1/3", "7/5").law(10, 10**5).exact(),
         "x = vecprod([5 + 15*k | k <- [10..99999]])/vecprod([26 + 15*k | k <- [10..99999]])",
-        2,
     )
     yield against_pari(
         "exact law under beta(2/7, 5/3), N = 120,000",
         lambda: beta("2/7", "5/3").law(10, 120_000).exact(),
         "x = vecprod([6 + 21*k | k <- [10..119999]])/vecprod([41 + 21*k | k <- [10..119999]])",
-        2,
     )
     yield against_pari(
         "exact cdf, N = 20,000",
         lambda: reference.posterior(5, 10, 20_000).cdf(8000).exact(),
         "p = binomial(19995, 5)*f(19995)/(binomial(20000, 10)*f(5)); x = 0; "
         "for(k = 0, 7995, x += p; p *= (19990 - k)*(2*k + 11)/((k + 1)*(39989 - 2*k)))",
-        2,
     )
     yield against_pari(
         "exact (22), N = 1,000,000, printed",
         lambda: _printed(reference_law.law(1000, 10**6).exact()),
         law.format(n=1000, N=10**6) + "; Str(x)",
-        2,
     )
 
 
@@ -99,10 +95,10 @@ def digit_rows() -> Iterator[Row]:
     ours = partial(lambda: reference_law.law(1000, 10**100).decimal(10_000))
     theirs = partial(mpmath_law, 1000, 10**100, 10_000)
     assert ours() == theirs()
-    yield Row("(22) to 10,000 digits, N = 10¹⁰⁰", best_time(ours), "mpmath", best_time(theirs), 2)
+    yield Row("(22) to 10,000 digits, N = 10¹⁰⁰", best_time(ours), "mpmath", best_time(theirs))
     process = process_time(COMMAND, "eval", "law(reference_law, 1000, 10**100)", "--digits", "50")
     importing = process_time(sys.executable, "-c", "import sympy")
-    yield Row("numeric `eval`, whole process", process, "`import sympy`", importing, 2)
+    yield Row("numeric `eval`, whole process", process, "`import sympy`", importing)
 
 
 def extradistr_cdf(k: int, size: int, a: float, b: float) -> tuple[float, float]:
@@ -130,10 +126,10 @@ def tail_rows() -> Iterator[Row]:
     peers = {"R extraDistr": extradistr_cdf(*arguments), "SciPy": (best_time(by_scipy), by_scipy())}
     assert all(abs(value - float(cdf(N))) < 1e-5 for _, value in peers.values())
     peer = min(peers, key=lambda name: peers[name][0])
-    yield Row("30-digit cdf, N = 3,000,000", best_time(partial(cdf, N)), peer, peers[peer][0], 10)
+    yield Row("30-digit cdf, N = 3,000,000", best_time(partial(cdf, N)), peer, peers[peer][0])
     for query in (cdf, quantile):
         huge, million = (best_time(partial(query, size)) for size in (10**30, 10**6))
-        yield Row(f"{query.__name__} at N = 10³⁰", huge, "itself at N = 10⁶", million, 0.2)
+        yield Row(f"{query.__name__} at N = 10³⁰", huge, "itself at N = 10⁶", million)
 
 
 def rows() -> Iterator[Row]:

@@ -51,36 +51,35 @@ class Workload(NamedTuple):
     peer: str
     prelude: str
     cell: str
-    target: float | None
 
 
 _WORKLOADS = [
     Workload(
         "table of (22), 300 × 100, 30 digits, N to 10⁵",
         *(_LAW, 300, _THOUSANDS, "--digits=30"),
-        *("plain mpmath loop", _MPMATH, "plain(n, N)", 5),
+        *("plain mpmath loop", _MPMATH, "plain(n, N)"),
     ),
     Workload(
         "table of (22), 300 × 100, 30 digits, N to 10³⁰",
         *(_LAW, 300, _VAST, "--digits=30"),
-        *("plain mpmath loop", _MPMATH, "plain(n, N)", 5),
+        *("plain mpmath loop", _MPMATH, "plain(n, N)"),
     ),
     Workload(
         "table of (22), 300 × 100, 30 digits, N to 10⁵",
         *(_LAW, 300, _THOUSANDS, "--digits=30"),
         "mpmath loop that caches f",
         _MPMATH + "from functools import cache\nf = cache(f)",
-        *("plain(n, N)", None),
+        "plain(n, N)",
     ),
     Workload(
         "table of (22), 20,000 × 2, 30 digits",
         *(_LAW, 20_000, [10**6, 10**9], "--digits=30"),
-        *("plain mpmath loop", _MPMATH, "plain(n, N)", 2),
+        *("plain mpmath loop", _MPMATH, "plain(n, N)"),
     ),
     Workload(
         "table of (22), 200 × 100, exact, N to 1,200",
         *(_LAW, 200, range(210, 1201, 10), "--exact"),
-        *("math.comb and Fraction", _FRACTIONS, "1 / (1 + (f(n) - f(N)) / (1 - f(N)))", 2),
+        *("math.comb and Fraction", _FRACTIONS, "1 / (1 + (f(n) - f(N)) / (1 - f(N)))"),
     ),
     Workload(
         "table of tails at N = ∞, 100 × 30, 30 digits",
@@ -88,7 +87,6 @@ _WORKLOADS = [
         "plain mpmath loop",
         _MPMATH,
         "nstr(betainc(n + 0.5, n + 0.5, 0, mpf(N) / 32, regularized=True), 30)",
-        2,
     ),
 ]
 
@@ -124,9 +122,7 @@ def _compared(workload: Workload) -> Row:
     if _cells(ours)[1:] != _cells(theirs):
         raise AssertionError(f"{workload.work}: the two tables differ")
     times = process_time(*ours), process_time(*theirs, rounds=3)
-    return Row(
-        workload.work + ", whole process", times[0], workload.peer, times[1], workload.target
-    )
+    return Row(workload.work + ", whole process", times[0], workload.peer, times[1])
 
 
 def _cells(words: list[str]) -> list[list[Decimal | Fraction]]:
