@@ -148,10 +148,16 @@ class Statement:
         if node in (sorts.WHOLE_INFINITY, sorts.REAL_INFINITY):
             raise InputError("a definition named whole or real cannot be applied to inf")
         node = tree.map_children(node, self._with_sorts)
-        if isinstance(node, tree.Binder) and node.bounds == (tree.INFINITY,):
-            self._indices.add(node.index)
-            if node.index in self._declared:
-                return sorts.declared(node, self._declared[node.index])
+        if not isinstance(node, tree.Binder) or node.kind != "Limit":
+            return node
+        self._indices.add(node.index)
+        if node.index not in self._declared:
+            return node
+        if node.bounds == (tree.INFINITY,):
+            return sorts.declared(node, self._declared[node.index])
+        # A definition could still make the point infinite, and rename the index.
+        if any(isinstance(x, tree.Variable | tree.Call) for x in tree.walk(node.bounds[0])):
+            raise InputError(f"to declare the index {node.index}, write oo in its limit itself")
         return node
 
     def _written_out(self, node: Expression, depth: int) -> Expression:
@@ -163,11 +169,7 @@ class Statement:
                 return node
             values = dict(zip(definition.parameters, node.arguments, strict=True))
             return self._written_out(tree.substitute(definition.body, values), depth + 1)
-        node = tree.map_children(node, lambda child: self._written_out(child, depth + 1))
-        match node:
-            case tree.Binder("Limit", _, index, (tree.INFINITY,)) if index in self._declared:
-                raise InputError(f"to declare the index {index}, write oo in its limit itself")
-        return node
+        return tree.map_children(node, lambda child: self._written_out(child, depth + 1))
 
 
 def _condition(link: Relation, expander: Expander) -> tuple[Condition, list[Term]]:

@@ -34,10 +34,13 @@ def definition_of(call: Call) -> tuple[Definition, tuple[Expression, ...]]:
     prior, *rest = call.arguments
     slots, averaged, condition = _WORDS[call.function]
     given = dict(zip(slots.split(), rest, strict=True))
-    lists = {slot[1]: part.items for slot, part in given.items() if isinstance(part, Items)}
+    lists = {
+        slot.strip("[]"): part.items for slot, part in given.items() if isinstance(part, Items)
+    }
     lists["a"] = _weights(prior, count := len(lists.get("r", ())))
     places, first = list(range(count)), given.pop("k", Number(fmpq(1)))
-    is_shaped = len(lists) == slots.count("[") + 1 and {*map(len, lists.values())} == {count}
+    is_shaped = all(isinstance(part, Items) == ("[" in slot) for slot, part in given.items())
+    is_shaped &= {*map(len, lists.values())} == {count}
     if not (is_shaped and isinstance(first, Number) and 1 < count <= limits.PROOF_VARIABLES // 3):
         raise UndecidedError(f"the kernel needs short lists, and a given k, in {call.function}")
     if first.value not in range(1, count + 1):
