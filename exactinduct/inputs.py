@@ -32,6 +32,8 @@ def read_text(text: str) -> Expression:
 
 
 def is_infinite(number: Number) -> bool:
+    if type(number) is int or type(number) is fmpq:
+        return False
     if isinstance(number, str):
         return number.strip() in ("inf", "oo", "∞")
     if isinstance(number, Decimal):

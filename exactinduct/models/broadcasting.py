@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from flint import fmpq
+
 from exactinduct.numeric.grids import is_batch
 
 Query = TypeVar("Query", bound=Callable[..., Any])
+_SCALARS = (int, fmpq, str, type(None))
 
 
 def broadcasts(query: Query) -> Query:
@@ -15,7 +18,7 @@ def broadcasts(query: Query) -> Query:
     @wraps(query)
     def spread(*arguments: Any, **named: Any) -> Any:
         for argument in (*arguments, *named.values()) if named else arguments:
-            if type(argument) is not int and is_batch(argument):
+            if type(argument) not in _SCALARS and is_batch(argument):
                 from exactinduct.arrays import broadcast
 
                 return broadcast(spread, *arguments, **named)
