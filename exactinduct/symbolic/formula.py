@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from exactinduct.errors import LimitError
+from exactinduct.errors import ExactInductError, LimitError
 from exactinduct.language import tree
 from exactinduct.language.latex import relations_to_latex, to_latex
 from exactinduct.language.text import relations_to_text, to_text
 from exactinduct.language.tree import Expression, Relation
+from exactinduct.numeric.functions.binomials import BINOMIAL
 from exactinduct.numeric.graph import (
     HOLDS,
     ONE,
@@ -22,8 +23,12 @@ from exactinduct.numeric.graph import (
     Term,
     conditions_of,
     postorder,
+    rewritten,
+    same,
+    variable,
     variables,
 )
+from exactinduct.numeric.substitution import substitute
 from exactinduct.symbolic.knowledge import Assumptions, Knowledge, Within
 from exactinduct.symbolic.pretty import pretty
 from exactinduct.symbolic.products import linear_form
@@ -31,6 +36,7 @@ from exactinduct.symbolic.simplify import tidy, tidy_with_guards
 from exactinduct.symbolic.spell import spell
 
 _MUCH_SHORTER = 0.8
+_MOST_SPLITS = 3
 
 
 class Formula(NamedTuple):
@@ -66,12 +72,44 @@ class Formula(NamedTuple):
 
 
 def formula_of(real: Real) -> Formula:
-    """The simplified formula, unless the one that was written is much shorter."""
+    """The simplified formula, unless the one that was written, or one by cases, is much shorter."""
     expression, divisors, guards = tidy_with_guards(real)
     with suppress(LimitError):
-        if len(to_text(written := spell(real))) < len(to_text(expression)) * _MUCH_SHORTER:
-            return _formula(real, written, [], [])
-    return _formula(real, expression, divisors, guards)
+        if _is_much_shorter(written := spell(real), expression):
+            expression, divisors, guards = written, [], []
+    whole = _formula(real, expression, divisors, guards)
+    with suppress(ExactInductError):
+        if (cases := _by_cases(real)) and _is_much_shorter(cases, whole.expression):
+            return whole._replace(expression=cases)
+    return whole
+
+
+def _is_much_shorter(first: Expression, second: Expression) -> bool:
+    return len(to_text(first)) < len(to_text(second)) * _MUCH_SHORTER
+
+
+def _by_cases(real: Real) -> Expression | None:
+    """Apart where a whole linear form is 0, if the formula asks that, as a spike's does."""
+    terms = postorder(real) if isinstance(real, Term) else []
+    gaps = {t: t.arguments[1] for t in terms if t.operation is BINOMIAL and t.arguments[0] == 0}
+    forms = {spell(gap): gap for gap in gaps.values() if isinstance(gap, Linear)}
+    if not 0 < len(forms) <= _MOST_SPLITS:
+        return None
+    written, gap = next(iter(forms.items()))
+    if not Assumptions(conditions_of(real)).is_whole(written):
+        return None
+    name, slope = min(gap.arguments[0].items(), key=lambda pair: (pair[1], str(pair[0])))
+    root = variable(name) - gap / slope
+    marks = {t for t, other in gaps.items() if same(other, gap)}
+    cases = (
+        substitute(real, {str(name): root}),
+        rewritten(real, lambda term: ZERO if term in marks else term),
+    )
+    if any(any(tidy_with_guards(case)[1:]) for case in cases):
+        # Something that may be undefined cancels, and a case has no conditions of its own.
+        return None
+    test = Relation(tree.Variable(str(name)), "==", spell(root))
+    return tree.Piecewise(tuple(formula_of(case).expression for case in cases), (test, tree.TRUE))
 
 
 def _formula(

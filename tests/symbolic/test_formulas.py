@@ -109,3 +109,12 @@ def test_subs():
     for values, problem in [({"r": 5, "n": 4}, "only where r <= n$"), ({"m": 1}, "no variable m")]:
         with pytest.raises(ei.InputError, match=problem):
             rule.subs(values)
+
+
+def test_a_spike_gives_a_formula_by_cases():
+    text = "succession(uniform_law, r, n, N)"
+    formula = str(ei.evaluate(text))
+    assert formula.endswith("r == n), ((r + 1)/(n + 2), True))")
+    for seen in range(5):
+        point = {"r": seen, "n": 4, "N": 9}
+        assert ei.evaluate(formula, point) == ei.evaluate(text, point)
