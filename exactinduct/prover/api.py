@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Any
 
 from exactinduct import limits
-from exactinduct.errors import InputError, LimitError
+from exactinduct.errors import InputError
 from exactinduct.kernel.definitions import expand
 from exactinduct.kernel.rules import Fact, Inference, Lemma
 from exactinduct.kernel.signs import RELATIONS
@@ -17,12 +16,11 @@ from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.work import Budget
 from exactinduct.language.tree import Relation
-from exactinduct.prover.claim import Claim, Names
+from exactinduct.prover.claim import Claim, Names, has_points
 from exactinduct.prover.core.proof import Theorem
 from exactinduct.prover.decision import Decision, decide
 from exactinduct.prover.misreadings import reconsidered
 from exactinduct.prover.reading import read_claim
-from exactinduct.prover.refutation.candidates import region_of
 from exactinduct.prover.result import Result, Verdict
 
 # The shares of the time left for a reading that may fall back to whole values, and for one that
@@ -65,7 +63,7 @@ class Session:
 
     def prove(self, claim: Claim, timeout: float, keep: bool = False) -> Result:
         deadline = deadline_after(timeout)
-        result = reconsidered(self._settle(claim, deadline, keep), claim, deadline - monotonic())
+        result = reconsidered(self._settle(claim, deadline, keep), claim, deadline)
         return replace(result, was_rewritten=claim.was_rewritten)
 
     def _settle(self, claim: Claim, deadline: float, keep: bool) -> Result:
@@ -101,13 +99,6 @@ def readings(claim: Claim) -> Iterator[tuple[frozenset[str], Statement]]:
     for whole in dict.fromkeys(filter(None, (claim.tops, claim.open))):
         if has_points(statement := claim.with_whole(whole)):
             yield whole, statement
-
-
-def has_points(statement: Statement) -> bool:
-    """False only if the conditions plainly cannot be met."""
-    with suppress(LimitError):
-        return not region_of(statement, Budget()).is_empty()
-    return True
 
 
 def only_whole(real: Result, whole: Result) -> Result:

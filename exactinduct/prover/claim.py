@@ -1,9 +1,10 @@
 """A claim as it was asked, and the statements that it may mean: which variables are whole."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from exactinduct.errors import InputError, brief
+from exactinduct.errors import InputError, LimitError, brief
 from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.terms import variable
@@ -73,6 +74,13 @@ def restated(
     where = ", ".join(filter(None, (statement.where.strip(" ,"), *conditions)))
     named = {**statement.definitions, **(definitions or {})}
     return Statement(text, where, statement.reals, named, statement.whole_indices)
+
+
+def has_points(statement: Statement) -> bool:
+    """False only if the conditions plainly cannot be met."""
+    with suppress(LimitError):
+        return not region_of(statement, Budget()).is_empty()
+    return True
 
 
 def names_of(given: Names) -> list[str]:

@@ -1,48 +1,82 @@
-"""A claim may fail only because a name in it does not mean what its author took it to."""
+"""A claim may fail only because it does not say what its author took it to."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from time import monotonic
+from typing import NamedTuple
 
 from exactinduct.kernel.statement import Statement
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
 from exactinduct.language.text import relations_to_text
-from exactinduct.prover.claim import Claim, restated
+from exactinduct.language.tree import Relation, Variable
+from exactinduct.prover.claim import Claim, has_points, restated
 from exactinduct.prover.decision import decide
 from exactinduct.prover.result import Result, Verdict
 
-# Variables here, and constants elsewhere. A proof for all their values covers the constant.
+# Variables here, and constants elsewhere.
 _CONSTANTS = {"e": "exp(1)", "E": "exp(1)", "Pi": "pi", "PI": "pi"}
 
 
-def reconsidered(result: Result, claim: Claim, seconds: float) -> Result:
-    """A failure at a point stands only if it would with `e` as Euler's number too."""
-    if result.counterexample is None:
+class _Reading(NamedTuple):
+    """A special case of the claim, which is what may have been meant."""
+
+    statement: Statement
+    meant: str
+    otherwise: str
+
+
+def reconsidered(result: Result, claim: Claim, deadline: float) -> Result:
+    """A failure at a point stands only if there is one under each customary reading too."""
+    if result.verdict not in (Verdict.REFUTED, Verdict.UNDEFINED):
         return result
-    statement = claim.statement
-    bounded = frozenset[str]().union(*map(tree.free_variables, statement.conditions))
-    if names := sorted(claim.open.intersection(_CONSTANTS) - bounded):
-        other = decide(_with_constants(statement, names), seconds).result
+    for statement, meant, otherwise in (*_as_constants(claim), *_as_shared_bounds(claim.statement)):
+        other = decide(statement, deadline - monotonic()).result
         if other.counterexample is None:
-            meant = " and ".join(f"{_CONSTANTS[name]} for {name}" for name in names)
             reason = (
                 f"with {meant}, it is {other.verdict}; as written, {result.reason}; "
-                f"say which, by writing {meant}, or with --real {','.join(names)}"
+                f"say which: write {meant}, or {otherwise}"
             )
             return replace(result, verdict=Verdict.UNDECIDED, reason=reason, holds_for=None)
-    parts = (part for link in statement.links for part in tree.walk(link))
+    links = claim.statement.links
+    parts = (part for link in links for part in tree.walk(link))
     indices = {part.index for part in parts if isinstance(part, tree.Binder)}
-    if names := sorted((indices & bounded).difference(*map(tree.free_variables, statement.links))):
-        note = f"the {names[0]} of the conditions does not restrict the index {names[0]}"
+    indices = indices.difference(*map(tree.free_variables, links))
+    if names := indices & claim.statement.sorts.keys():
+        note = f"the {min(names)} of the conditions does not restrict the index {min(names)}"
         return replace(result, reason=f"{result.reason}; {note}")
     return result
 
 
-def _with_constants(statement: Statement, names: list[str]) -> Statement:
-    values = {name: parse(_CONSTANTS[name]) for name in names}
-    links = (
-        tree.Relation(
-            tree.substitute(link.left, values), link.operator, tree.substitute(link.right, values)
-        )
-        for link in parse_relations(statement.claim, statement.functions)
-    )
-    return restated(statement, relations_to_text(tuple(links)))
+def _as_constants(claim: Claim) -> Iterator[_Reading]:
+    statement = claim.statement
+    free = claim.open.difference(*map(tree.free_variables, statement.conditions))
+    if names := sorted(free.intersection(_CONSTANTS)):
+        values = {name: parse(_CONSTANTS[name]) for name in names}
+        links = [
+            Relation(tree.substitute(x.left, values), x.operator, tree.substitute(x.right, values))
+            for x in parse_relations(statement.claim, statement.functions)
+        ]
+        meant = " and ".join(f"{_CONSTANTS[name]} for {name}" for name in names)
+        other = restated(statement, relations_to_text(links))
+        yield _Reading(other, meant, f"give --real {','.join(names)}")
+
+
+def _as_shared_bounds(statement: Statement) -> Iterator[_Reading]:
+    """In print, 0 < p, q < 1 puts both p and q between 0 and 1."""
+    uses = Counter(name for link in statement.conditions for name in tree.free_variables(link))
+    chains = []
+    for pair in pairwise(statement.conditions):
+        match pair:
+            case (
+                Relation(low, "<" | "<=" as above, Variable(x)),
+                Relation(Variable(y), "<" | "<=" as below, high),
+            ) if uses[x] == uses[y] == 1 and statement.sorts[x] == statement.sorts[y]:
+                chains += [
+                    relations_to_text([Relation(low, above, z), Relation(z, below, high)])
+                    for z in (Variable(x), Variable(y))
+                ]
+    if chains and has_points(other := restated(statement, statement.claim, chains)):
+        yield _Reading(other, ", ".join(chains), "start each bound with its variable")

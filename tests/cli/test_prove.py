@@ -80,3 +80,8 @@ def test_sympy_is_not_imported():
         "print('sympy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_a_manuscript_is_sent_to_check(cli):
+    run = cli("prove", "paper.tex")
+    assert run.status == 2 and "exactinduct check" in run.err

@@ -93,3 +93,9 @@ def test_without_coq_the_option_is_refused(cli, repository, monkeypatch):
     monkeypatch.setenv("PATH", "")
     run = cli("verify", repository / "proofs/paper/broad-law.json", "--coq")
     assert (run.status, run.out) == (2, "") and "coqc" in run.err
+
+
+def test_outside_a_clone_the_bundled_theorems_are_placed(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = cli("verify", "proofs")
+    assert run.status == 2 and "the bundled theorems are in" in run.err

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from exactinduct import InputError, find_sum, prove, prove_file, verify
+from exactinduct import InputError, evaluate, find_sum, prove, prove_file, verify
 from exactinduct.prover import attempt
 from exactinduct.prover.claim import Claim
 from exactinduct.prover.refutation.counterexamples import Trial
@@ -231,3 +231,21 @@ def test_a_condition_on_an_index_is_said_not_to_restrict_it():
 def test_convergence_is_not_claimed_by_a_comparison_with_infinity():
     with pytest.raises(InputError, match="write S == S"):
         prove("Sum(1/k**2, (k,1,oo)) < oo")
+
+
+def test_a_claim_that_is_true_between_shared_bounds_is_not_refuted():
+    claim = "binomial(n, j)*binomial(n, k) >= 1"
+    result = prove(claim, "0 <= j, k <= n", timeout=PATIENCE)
+    assert result.verdict == "undecided" and "with 0 <= j <= n, 0 <= k <= n, it" in result.reason
+    assert prove(claim, "j >= 0, k <= n", timeout=PATIENCE).verdict == "refuted"
+    assert prove("p < q", "0 < p, q < 1", timeout=PATIENCE).verdict == "refuted"
+
+
+def test_a_comma_that_may_group_thousands_is_refused():
+    with pytest.raises(InputError, match="1,000"):
+        prove("n**2 == n", "0 <= n <= 1,000 <= N")
+
+
+@pytest.mark.parametrize("text", ["binomial(1/2, 3/2)", "rf(0, 1/2)"])
+def test_the_kernel_and_the_engine_agree_at_a_pole_of_a_denominator(text):
+    assert evaluate(text) == 0 and prove(f"{text} == 0", timeout=PATIENCE).verdict == "proved"

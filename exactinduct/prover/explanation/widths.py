@@ -34,6 +34,7 @@ class _Names:
             node = _replaced(node, part, self._name(part, indices))
         if isinstance(node, tree.Multiply) and _width(node) > _LINE:
             below = tuple(f.operand for f in node.factors if isinstance(f, tree.Reciprocal))
+            above: tuple[Expression, ...]
             above = tuple(f for f in node.factors if not isinstance(f, tree.Reciprocal))
             if above and below and not any(isinstance(f, tree.Binder) for f in above):
                 above, below = (self._fit_row(row, indices) for row in (above, below))
