@@ -50,6 +50,31 @@ def test_a_declared_index_is_not_ignored_when_a_definition_supplies_the_infinity
         check({**data, "real": ["n"]})
 
 
+def test_a_declared_index_is_not_ignored_when_a_definition_renames_it():
+    body = "{0} - floor({0}) + 0*rf(1, 0*{0}) + 0*{1}"
+    data = certificate(
+        "f(oo, x) == 0",
+        [decompose(body.format("t", "x"), "0")],
+        definitions={"f(y, z)": f"Limit({body.format('x', 'z')}, x, y)"},
+    )
+    check(data)
+    with pytest.raises(RejectedError, match="in its limit itself"):
+        check({**data, "real": ["x"]})
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "category_succession(uniform, 1, [1, 2], [5])",
+        "category_succession(uniform, [1, 2], [1, 2], 5)",
+        "category_marginal(uniform, 1, [1, 2], [1, 2], 5)",
+    ],
+)
+def test_a_list_where_a_number_belongs_is_rejected(word):
+    with pytest.raises(RejectedError, match="short lists"):
+        check(certificate(f"{word} == 0"))
+
+
 def test_an_integrand_over_the_whole_line_needs_a_value_at_zero():
     steps = [decompose("-exp(-t)", "1")] * 2
     check(certificate("Integral(exp(-Abs(t)), (t, -oo, oo)) == 2", steps))
