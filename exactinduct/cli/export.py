@@ -12,8 +12,8 @@ from exactinduct.kernel.work import RejectedError
 from exactinduct.text_io import write_text
 
 EXAMPLE = """
-exactinduct export proofs/paper/theorem-1.json -o Theorem1.v
-coqc Theorem1.v
+exactinduct prove "Sum(k, (k,0,n)) == n*(n+1)/2" --where "n >= 0" --certificate sum.json
+exactinduct export sum.json -o Triangle.v
 """
 _MODULE = re.compile(r"[A-Za-z][A-Za-z0-9_]*\.v")
 

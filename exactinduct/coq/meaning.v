@@ -7,7 +7,8 @@ Local Open Scope R_scope.
 Record partial := Partial { defined : Prop; value : R }.
 Definition num (x : R) := Partial True x.
 Definition whole x := defined x /\ exists k : Z, value x = IZR k.
-Definition compare (holds : R -> R -> Prop) x y := defined x /\ defined y /\ holds (value x) (value y).
+Definition compare (holds : R -> R -> Prop) x y :=
+  defined x /\ defined y /\ holds (value x) (value y).
 Definition given (condition : Prop) x := Partial (condition /\ defined x) (value x).
 
 (* A function is defined where its arguments are, and lie in its domain. *)
@@ -25,14 +26,17 @@ Fixpoint rising x n := match n with O => 1 | S m => x * rising (x + 1) m end.
 (* ln x is the y with exp y = x. The library's own would bring in the excluded middle. *)
 Lemma exp_above x : 0 <= x -> 1 + x <= exp x.
 Proof.
-  intro X. unfold exp. destruct (exist_exp x) as [y Y]. eapply Rle_trans; [|apply (sum_incr _ 1 y Y)].
+  intro X. unfold exp. destruct (exist_exp x) as [y Y].
+  eapply Rle_trans; [|apply (sum_incr _ 1 y Y)].
   - cbn. lra.
   - intro n. apply Rmult_le_pos; [left; apply Rinv_0_lt_compat, INR_fact_lt_0 | apply pow_le, X].
 Qed.
 Lemma logarithm x : 0 < x -> { y | exp y = x }.
 Proof.
-  intro X. pose proof (Rinv_0_lt_compat x X) as I. pose proof (exp_above x (or_introl X)). pose proof (exp_above _ (or_introl I)).
-  assert (exp (- / x) < x) by (rewrite exp_Ropp; rewrite <- (Rinv_inv x) at 2; apply Rinv_lt_contravar; [apply Rmult_lt_0_compat|]; lra).
+  intro X. pose proof (Rinv_0_lt_compat x X) as I. pose proof (exp_above x (or_introl X)).
+  pose proof (exp_above _ (or_introl I)).
+  assert (exp (- / x) < x) by (rewrite exp_Ropp; rewrite <- (Rinv_inv x) at 2;
+    apply Rinv_lt_contravar; [apply Rmult_lt_0_compat|]; lra).
   destruct (IVT (fun y => exp y - x) (- / x) x) as [y [_ Y]]; try lra; [|exists y; lra].
   apply continuity_minus; [apply derivable_continuous, derivable_exp | now apply continuity_const].
 Qed.
@@ -42,14 +46,16 @@ Definition add := Binary (fun _ _ => True) Rplus.
 Definition mul := Binary (fun _ _ => True) Rmult.
 Definition power := Binary
   (fun b e => 0 < b \/ (b = 0 /\ 0 <= e) \/ (b < 0 /\ whole (num e)))
-  (fun b e => if is_whole e then powerRZ b (Int_part e) else if Req_EM_T b 0 then 0 else exp (e * ln b)).
+  (fun b e => if is_whole e then powerRZ b (Int_part e) else if Req_EM_T b 0 then 0 else exp (e * ln
+    b)).
 
 (* The terms at k = lo, ..., hi must all be defined. There are none if hi < lo. *)
 Fixpoint repeated (op : R -> R -> R) (unit : R) (f : Z -> R) (k : Z) (n : nat) :=
   match n with O => unit | S m => op (f k) (repeated op unit f (k + 1) m) end.
 Definition over op unit (f : R -> partial) lo hi := Partial
   (whole lo /\ whole hi /\ forall k : Z, value lo <= IZR k <= value hi -> defined (f (IZR k)))
-  (repeated op unit (fun k => value (f (IZR k))) (Int_part (value lo)) (count (value hi - value lo + 1))).
+  (repeated op unit (fun k => value (f (IZR k))) (Int_part (value lo))
+    (count (value hi - value lo + 1))).
 Definition Sum := over Rplus 0.
 
 Definition Product := over Rmult 1.
@@ -67,7 +73,8 @@ Definition gamma {G : Gamma} := Unary (fun x => rg x <> 0) (fun x => / rg x).
 
 Definition rf {G : Gamma} := Binary
   (fun x k => if is_whole k then rising (x + k) (count (- k)) <> 0 else rg (x + k) <> 0)
-  (fun x k => if is_whole k then rising x (count k) / rising (x + k) (count (- k)) else rg x / rg (x + k)).
+  (fun x k => if is_whole k then rising x (count k) / rising (x + k)
+    (count (- k)) else rg x / rg (x + k)).
 
 Definition binomial {G : Gamma} := Binary
   (fun x k => if is_whole k then True else rg (x + 1) <> 0)

@@ -2,7 +2,10 @@
 Definition steps x := (- Int_part (- x) - 1)%Z.
 
 Lemma steps_is x m : IZR m < x <= IZR m + 1 -> steps x = m.
-Proof. intro. unfold steps. rewrite (Proofs.floor_unique _ (- m - 1)); [lia|]. rewrite minus_IZR, opp_IZR. lra. Qed.
+Proof.
+  intro. unfold steps. rewrite (Proofs.floor_unique _ (- m - 1)); [lia|].
+  rewrite minus_IZR, opp_IZR. lra.
+Qed.
 
 Lemma steps_bounds x : IZR (steps x) < x <= IZR (steps x) + 1.
 Proof. unfold steps. destruct (base_Int_part (- x)). rewrite minus_IZR, opp_IZR. lra. Qed.
@@ -16,15 +19,20 @@ Definition example x := let m := steps x in let t := x - IZR m in
 
 Definition model : Gamma.
 Proof.
-  pose proof (Rinv_0_lt_compat _ Proofs.root_pi_positive). apply (Build_Gamma example); unfold example.
-  - intro x. pose proof (steps_bounds x). rewrite (steps_is (x + 1) (steps x + 1)) by (rewrite plus_IZR; lra).
+  pose proof (Rinv_0_lt_compat _ Proofs.root_pi_positive).
+  apply (Build_Gamma example); unfold example.
+  - intro x. pose proof (steps_bounds x). rewrite (steps_is (x + 1)
+      (steps x + 1)) by (rewrite plus_IZR; lra).
     replace (x + 1 - IZR (steps x + 1)) with (x - IZR (steps x)) by (rewrite plus_IZR; lra).
-    pose proof (rising_positive (Z.to_nat (steps x)) (x - IZR (steps x))). destruct (Z_lt_le_dec (steps x) 0) as [M|M].
+    pose proof (rising_positive (Z.to_nat (steps x)) (x - IZR (steps x))).
+    destruct (Z_lt_le_dec (steps x) 0) as [M|M].
     + replace (Z.to_nat (- steps x)) with (S (Z.to_nat (- (steps x + 1)))) by lia.
       replace (Z.to_nat (steps x + 1)) with (Z.to_nat (steps x)) by lia. cbn [rising]. field. lra.
     + replace (Z.to_nat (steps x + 1)) with (S (Z.to_nat (steps x))) by lia.
-      replace (Z.to_nat (- steps x)) with O by lia. replace (Z.to_nat (- (steps x + 1))) with O by lia.
-      rewrite Proofs.rising_last, Proofs.count_value by assumption. apply IZR_le in M. cbn [rising]. field. lra.
+      replace (Z.to_nat (- steps x)) with O by lia.
+      replace (Z.to_nat (- (steps x + 1))) with O by lia.
+      rewrite Proofs.rising_last, Proofs.count_value by assumption. apply IZR_le in M.
+      cbn [rising]. field. lra.
   - intros x X. pose proof (steps_bounds x). apply Rdiv_lt_0_compat; [|apply rising_positive; lra].
     apply Rmult_lt_0_compat; [destruct Req_EM_T; lra | now apply rising_positive].
   - rewrite (steps_is 1 0) by lra. cbn. destruct Req_EM_T; lra.

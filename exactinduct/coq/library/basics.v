@@ -19,7 +19,8 @@ Definition Ne0 := Signs true false true.
 Definition Any := Signs true true true.
 
 Definition allows s r :=
-  if below s then if zero s then if above s then True else r <= 0 else if above s then r <> 0 else r < 0
+  if below s then if zero s then if above s then True else r <= 0 else if above s then r <> 0 else r
+    < 0
   else if zero s then if above s then 0 <= r else r = 0 else if above s then 0 < r else False.
 
 Definition sign s x := defined x /\ allows s (value x).
@@ -46,7 +47,8 @@ Proof. intros [[A B] C] [[D E] F]. repeat split; auto. intro; rewrite C; auto. Q
 Lemma same_intro x y : defined x -> defined y -> value x = value y -> same x y.
 Proof. now repeat split. Qed.
 
-Lemma same_both x y : (defined x -> defined y /\ value x = value y) -> (defined y -> defined x) -> same x y.
+Lemma same_both x y : (defined x -> defined y /\ value x = value y) -> (defined y ->
+  defined x) -> same x y.
 Proof. intros A B. repeat split; auto; apply A. Qed.
 
 Lemma cong1 f {x x'} : same x x' -> same (ap1 f x) (ap1 f x').
@@ -111,16 +113,20 @@ Proof. destruct (Rtotal_order r 0) as [A|[A|A]]; [exists Lt | exists Eq | exists
 Lemma allows_has c {r} s : is_sign c r -> has s c = true -> allows s r.
 Proof.
   destruct c, s as [[] [] []]; intros A B; try discriminate B;
-    first [exact I | exact A | exact (or_introl A) | exact (or_intror A) | exact (or_intror (eq_sym A))
+    first [exact I | exact A | exact (or_introl A) | exact (or_intror A) | exact (or_intror (eq_sym
+      A))
       | exact (Rlt_not_eq _ _ A) | exact (Rgt_not_eq _ _ A)].
 Qed.
 
 Lemma has_allows {s r} : allows s r -> exists c, is_sign c r /\ has s c = true.
 Proof.
   destruct s as [[] [] []]; intro A;
-    [destruct (Rtotal_order r 0) as [B|[B|B]] | destruct A as [B|B] | destruct (Rdichotomy _ _ A) as [B|B]
-    | rename A into B | destruct A as [B|B]; [|symmetry in B] | rename A into B | rename A into B | destruct A];
-    first [exists Lt; exact (conj B eq_refl) | exists Eq; exact (conj B eq_refl) | exists Gt; exact (conj B eq_refl)].
+    [destruct (Rtotal_order r 0) as [B|[B|B]] | destruct A as [B|B] | destruct (Rdichotomy _ _ A) as
+      [B|B]
+    | rename A into B | destruct A as [B|B]; [|symmetry in B] | rename A into B | rename A into B |
+      destruct A];
+    first [exists Lt; exact (conj B eq_refl) | exists Eq; exact (conj B eq_refl) | exists Gt;
+      exact (conj B eq_refl)].
 Qed.
 
 Lemma one_sign {c d r} : is_sign c r -> is_sign d r -> c = d.
@@ -129,7 +135,8 @@ Proof.
     first [exact (Rlt_irrefl _ A) | exact (Rlt_irrefl _ B) | exact (Rlt_asym _ _ A B)].
 Qed.
 
-Definition within s t := implb (below s) (below t) && implb (zero s) (zero t) && implb (above s) (above t).
+Definition within s t := implb (below s) (below t) && implb (zero s) (zero t) && implb (above s)
+  (above t).
 
 Lemma allows_within s t r : within s t = true -> allows s r -> allows t r.
 Proof.
@@ -152,7 +159,8 @@ Qed.
 Lemma contradiction {s t x} : sign s x -> sign t x ->
   below s && below t || zero s && zero t || above s && above t = false -> False.
 Proof.
-  intros A B C. apply orb_false_elim in C. destruct C as [C E]. apply orb_false_elim in C. destruct C as [C D].
+  intros A B C. apply orb_false_elim in C. destruct C as [C E]. apply orb_false_elim in C.
+  destruct C as [C D].
   apply (meet (Signs false false false) A B). rewrite C, D, E. reflexivity.
 Qed.
 
@@ -161,7 +169,8 @@ Lemma by_cases {P : Prop} {x} s t : defined x -> (sign s x -> P) -> (sign t x ->
 Proof.
   intros D A B C. destruct (some_sign (value x)) as [c S]. destruct (has s c) eqn:H.
   - exact (A (conj D (allows_has c s S H))).
-  - refine (B (conj D (allows_within _ _ _ C (allows_has c _ S _)))). destruct c; exact (f_equal negb H).
+  - refine (B (conj D (allows_within _ _ _ C (allows_has c _ S _)))).
+    destruct c; exact (f_equal negb H).
 Qed.
 
 Definition plus s t := Signs (below s || below t)
@@ -172,12 +181,16 @@ Definition times s t := Signs (below s && above t || above s && below t)
 
 Lemma allows_plus s t a b : allows s a -> allows t b -> allows (plus s t) (a + b).
 Proof.
-  intros A B. destruct (has_allows A) as (c & P & X), (has_allows B) as (d & Q & Y), (some_sign (a + b)) as [e S].
-  assert (E : match c, d with Eq, _ => is_sign d (a + b) | _, Eq | Lt, Lt | Gt, Gt => is_sign c (a + b) | _, _ => True end).
-  { destruct c, d; cbn in P, Q |- *; subst; rewrite ?Rplus_0_l, ?Rplus_0_r; try assumption; try exact I; try reflexivity.
+  intros A B. destruct (has_allows A) as (c & P & X), (has_allows B) as (d & Q & Y), (some_sign (a +
+    b)) as [e S].
+  assert (E : match c, d with Eq, _ => is_sign d (a + b) | _, Eq | Lt, Lt | Gt, Gt => is_sign c (a +
+    b) | _, _ => True end).
+  { destruct c, d; cbn in P, Q |- *; subst; rewrite ?Rplus_0_l, ?Rplus_0_r; try assumption;
+      try exact I; try reflexivity.
     - rewrite <- (Rplus_0_r 0). exact (Rplus_lt_compat _ _ _ _ P Q).
     - exact (Rplus_lt_0_compat _ _ P Q). }
-  apply (allows_has e _ S). destruct c, d; try rewrite (one_sign S E); try destruct e; cbn in X, Y |- *;
+  apply (allows_has e _ S). destruct c, d; try rewrite (one_sign S E); try destruct e;
+    cbn in X, Y |- *;
     rewrite ?X, ?Y; cbn; rewrite ?orb_true_r; reflexivity.
 Qed.
 
@@ -209,10 +222,14 @@ Lemma whole_integer k : whole (num (IZR k)).
 Proof. split; cbn; eauto. Qed.
 
 Lemma whole_add {x y} : whole x -> whole y -> whole (x +! y).
-Proof. intros [A [a B]] [C [b D]]. repeat split; auto. exists (a + b)%Z. cbn. now rewrite B, D, plus_IZR. Qed.
+Proof.
+  intros [A [a B]] [C [b D]]. repeat split; auto. exists (a + b)%Z. cbn. now rewrite B, D, plus_IZR.
+Qed.
 
 Lemma whole_mul {x y} : whole x -> whole y -> whole (x *! y).
-Proof. intros [A [a B]] [C [b D]]. repeat split; auto. exists (a * b)%Z. cbn. now rewrite B, D, mult_IZR. Qed.
+Proof.
+  intros [A [a B]] [C [b D]]. repeat split; auto. exists (a * b)%Z. cbn. now rewrite B, D, mult_IZR.
+Qed.
 
 Lemma whole_value {x} : whole x -> whole (num (value x)).
 Proof. intros [_ A]. now split. Qed.
@@ -230,7 +247,8 @@ Proof. cbn. now rewrite if_whole, floor_IZR. Qed.
 Lemma power_domain b k : domain2 power b (IZR k) <-> b <> 0 \/ (0 <= k)%Z.
 Proof.
   split.
-  - intros [A|[[_ A]|[A _]]]; [left; exact (Rgt_not_eq _ _ A) | right; exact (le_IZR _ _ A) | left; exact (Rlt_not_eq _ _ A)].
+  - intros [A|[[_ A]|[A _]]]; [left; exact (Rgt_not_eq _ _ A) | right; exact (le_IZR _ _ A) | left;
+      exact (Rlt_not_eq _ _ A)].
   - intro A. destruct (Rtotal_order b 0) as [B|[B|B]]; [right; right | right; left | left; exact B].
     + exact (conj B (whole_integer k)).
     + destruct A as [A|A]; [destruct (A B) | exact (conj B (IZR_le _ _ A))].
@@ -243,14 +261,19 @@ Lemma allows_raised s b k : allows s b -> b <> 0 \/ (0 <= k)%Z -> allows (raised
 Proof.
   intros A D. unfold raised. destruct (Z.eqb_spec k 0) as [->|N]; [exact Rlt_0_1|].
   destruct (has_allows A) as ([] & B & H); cbn in B, H.
-  - apply (allows_has Eq); [|destruct (Z.even k); exact H]. subst b. destruct D as [[]|D]; [reflexivity|].
+  - apply (allows_has Eq); [|destruct (Z.even k); exact H]. subst b.
+    destruct D as [[]|D]; [reflexivity|].
     destruct k; [destruct (N eq_refl) | apply pow_i, Pos2Nat.is_pos | destruct (D eq_refl)].
   - pose proof (Rlt_not_eq _ _ B) as Z. assert (P : 0 < powerRZ b (2 * Z.div2 k)).
     { rewrite <- Z.add_diag, (powerRZ_add _ _ _ Z). exact (Rsqr_pos_lt _ (powerRZ_NOR _ _ Z)). }
-    rewrite <- Z.negb_odd. pose proof (Z.div2_odd k) as E. destruct (Z.odd k); rewrite E, (powerRZ_add _ _ _ Z).
-    + apply (allows_has Lt); [|exact H]. refine (allows_times Gt0 Lt0 _ _ P _). rewrite <- (Rmult_1_r b) in B. exact B.
-    + apply (allows_has Gt); [exact (Rmult_lt_0_compat _ _ P Rlt_0_1) | cbn; rewrite H; reflexivity].
-  - apply (allows_has Gt _ (powerRZ_lt _ k B)). destruct (Z.even k); cbn; rewrite H; [apply orb_true_r | reflexivity].
+    rewrite <- Z.negb_odd. pose proof (Z.div2_odd k) as E.
+    destruct (Z.odd k); rewrite E, (powerRZ_add _ _ _ Z).
+    + apply (allows_has Lt); [|exact H]. refine (allows_times Gt0 Lt0 _ _ P _).
+      rewrite <- (Rmult_1_r b) in B. exact B.
+    + apply (allows_has Gt); [exact (Rmult_lt_0_compat _ _ P Rlt_0_1) | cbn; rewrite H;
+        reflexivity].
+  - apply (allows_has Gt _ (powerRZ_lt _ k B)).
+    destruct (Z.even k); cbn; rewrite H; [apply orb_true_r | reflexivity].
 Qed.
 
 Lemma sign_add {s t x y} : sign s x -> sign t y -> sign (plus s t) (x +! y).
@@ -259,10 +282,12 @@ Proof. intros [A B] [C D]. exact (conj (defined_add A C) (allows_plus _ _ _ _ B 
 Lemma sign_mul {s t x y} : sign s x -> sign t y -> sign (times s t) (x *! y).
 Proof. intros [A B] [C D]. exact (conj (defined_mul A C) (allows_times _ _ _ _ B D)). Qed.
 
-Lemma sign_raised {s x} k : sign s x -> zero s && (k <? 0)%Z = false -> sign (raised s k) (x ^! num (IZR k)).
+Lemma sign_raised {s x} k : sign s x -> zero s && (k <? 0)%Z = false ->
+  sign (raised s k) (x ^! num (IZR k)).
 Proof.
   intros [A B] E. assert (D : value x <> 0 \/ (0 <= k)%Z).
-  { destruct (has_allows B) as ([] & C & H); [right | left; exact (Rlt_not_eq _ _ C) | left; exact (Rgt_not_eq _ _ C)].
+  { destruct (has_allows B) as ([] & C & H); [right | left; exact (Rlt_not_eq _ _ C) | left;
+      exact (Rgt_not_eq _ _ C)].
     cbn in H. rewrite H in E. apply Z.ltb_ge, E. }
   split; [exact (conj A (conj I (proj2 (power_domain _ _) D)))|].
   cbn [value ap2 num]. rewrite power_whole. exact (allows_raised _ _ _ B D).
@@ -274,7 +299,8 @@ Lemma sign_ratio p q : sign (constant_sign p) (ratio p q).
 Proof.
   split; [exact I|]. rewrite ratio_value.
   assert (Q : allows Gt0 (/ IZR (Zpos q))) by now apply Rinv_0_lt_compat, IZR_lt.
-  assert (P : allows (constant_sign p) (IZR p)) by (destruct p; [easy | now apply IZR_lt | now apply IZR_lt]).
+  assert (P : allows (constant_sign p) (IZR p)) by (destruct p;
+    [easy | now apply IZR_lt | now apply IZR_lt]).
   generalize (allows_times _ _ _ _ P Q). now destruct p.
 Qed.
 
@@ -289,7 +315,8 @@ Lemma compare_sign (holds : R -> R -> Prop) s x y :
   (forall a b, holds a b <-> allows s (a + -1 * b)) -> compare holds x y <-> sign s (x -! y).
 Proof.
   intro A. split.
-  - intros (X & Y & H). exact (conj (defined_add X (defined_mul (defined_num _) Y)) (proj1 (A _ _) H)).
+  - intros (X & Y & H). exact (conj (defined_add X (defined_mul (defined_num _) Y))
+      (proj1 (A _ _) H)).
   - intros [(X & (_ & Y & _) & _) H]. exact (conj X (conj Y (proj2 (A _ _) H))).
 Qed.
 
@@ -339,7 +366,8 @@ Qed.
 
 (* Induction on a whole measure that is not negative. *)
 Lemma descent (P : R -> Prop) :
-  (forall m, (forall x, whole x -> sign Ge0 x -> sign Gt0 (num m -! x) -> P (value x)) -> P m) -> forall m, P m.
+  (forall m, (forall x, whole x -> sign Ge0 x -> sign Gt0 (num m -! x) -> P (value x)) -> P m) ->
+    forall m, P m.
 Proof.
   intro A. assert (B : forall k, (0 <= k)%Z -> P (IZR k)).
   { apply Z_lt_induction. intros k IH. apply A. intros x [_ [j E]] [_ L] [_ U]. cbn in L, U.
