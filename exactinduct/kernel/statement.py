@@ -156,7 +156,7 @@ class Statement:
         if node.bounds == (tree.INFINITY,):
             return sorts.declared(node, self._declared[node.index])
         # A definition could still make the point infinite, and rename the index.
-        if any(isinstance(x, tree.Variable | tree.Call) for x in tree.walk(node.bounds[0])):
+        if self.definitions and not isinstance(node.bounds[0], tree.Number):
             raise InputError(f"to declare the index {node.index}, write oo in its limit itself")
         return node
 
