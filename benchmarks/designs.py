@@ -59,9 +59,7 @@ def _strata() -> Iterator[Row]:
 
     assert ours() == _by_icepool(4000)
     theirs = best_time(lambda: _by_icepool(4000))
-    yield Row(
-        "0.95 quantile of three strata, 4,000 in all", best_time(ours), "Icepool", theirs, 100
-    )
+    yield Row("0.95 quantile of three strata, 4,000 in all", best_time(ours), "Icepool", theirs)
 
     size, theirs = 100_000, best_time(lambda: _by_scipy(100_000))
     bound = int(np.searchsorted(_by_scipy(size), 0.95))
@@ -74,7 +72,7 @@ def _strata() -> Iterator[Row]:
         ),
     }
     for work, run in works.items():
-        yield Row(work, best_time(run), "SciPy's FFT in floats", theirs, 0.1)
+        yield Row(work, best_time(run), "SciPy's FFT in floats", theirs)
 
 
 def _imperfect() -> Iterator[Row]:
@@ -84,7 +82,7 @@ def _imperfect() -> Iterator[Row]:
 
     for query in ("mean({})", "cdf({}, {})", "quantile({}, 0.95)"):
         work = f"{query.partition('(')[0]} with an imperfect test, n = 400, N = 10³⁰"
-        yield Row(work, answers(query, 10**30), "the same at N = 10⁴", answers(query, 10**4), 1 / 3)
+        yield Row(work, answers(query, 10**30), "the same at N = 10⁴", answers(query, 10**4))
 
 
 def _weights() -> Iterator[Row]:
@@ -99,4 +97,4 @@ def _weights() -> Iterator[Row]:
             return [f"{float(Fraction(weights[N] * comb(N, n), mass)):.6g}" for n, mass in sums]
 
         work = f"law for n = 1..100 under {N + 1:,} weights"
-        yield Row(work, best_time(ours), "a math.comb loop", best_time(loop), 2)
+        yield Row(work, best_time(ours), "a math.comb loop", best_time(loop))

@@ -125,6 +125,11 @@ def meaning_of(value: Any) -> Any:
 
 
 def read_prior(text: str) -> Prior | dirichlet:
+    """The prior that text describes.
+
+    >>> read_prior("spike(1/2, uniform)").law(n=1, N=3).exact()
+    3/4
+    """
     node = read_text(text)
     meaning = ModelTranslator({}).prior(node)
     if not isinstance(meaning, Prior | dirichlet):
