@@ -7,7 +7,7 @@ from time import monotonic
 
 import pytest
 
-from exactinduct import prove
+from exactinduct import Value, prove
 from exactinduct.kernel.work import Budget
 from exactinduct.prover.claim import Claim
 from exactinduct.prover.refutation.candidates import every_point, region_of
@@ -129,3 +129,10 @@ def test_infinitely_many_points_are_not_listed(where):
 
 def test_a_bound_at_infinity_says_nothing():
     assert prove("x + 1/x >= 2", "0 < x < oo").verdict == "proved"
+
+
+def test_a_counterexample_is_shown_without_finding_a_long_exact_value(monkeypatch):
+    asked, exact = [], Value.exact
+    monkeypatch.setattr(Value, "exact", lambda value: asked.append(value) or exact(value))
+    failure, _ = failure_of("law(reference, 1, 2131270) > 1/1000")
+    assert failure.sides[1] == "1/1000" and len(asked) == 1

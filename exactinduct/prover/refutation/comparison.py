@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _LONGEST_VALUE, _SHOWN_DIGITS, _MOST_SHOWN_DIGITS = 60, 12, 3000
 # Each round of `decide` has four times the precision of the last, and algebra comes between them.
 _ROUNDS = 5
 _MORE_DIGITS = (300, 1000)
+_GLANCE_BITS, _SIMPLE_DENOMINATOR = 50, 10**4
 
 
 class Gap(NamedTuple):
@@ -100,10 +102,23 @@ def _differ(*texts: str) -> bool:
 
 
 def _fraction(value: Value) -> str:
+    """Digits come first, since an exact value that is too long to show may take long to find."""
     with suppress(ExactInductError):
-        if len(text := str(value.exact())) <= _LONGEST_VALUE:
+        if _may_be_short(value) and len(text := str(value.exact())) <= _LONGEST_VALUE:
             return text
     return ""
+
+
+def _may_be_short(value: Value) -> bool:
+    """Whether it is cheap to find exactly, or its first digits are those of a simple fraction."""
+    found = _enclosure(value, _GLANCE_BITS)
+    if isinstance(found, fmpq) or value.route == "exact" or found.contains(0):
+        return True
+    if not arb(10) ** -_LONGEST_VALUE < abs(found) < arb(10) ** _LONGEST_VALUE:
+        return False
+    mantissa, exponent = map(int, found.mid().man_exp())
+    nearest = (mantissa * Fraction(2) ** exponent).limit_denominator(_SIMPLE_DENOMINATOR)
+    return found.overlaps(arb(to_fmpq(nearest)))
 
 
 def _decimal(value: Value, digits: int) -> str:
