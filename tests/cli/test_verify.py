@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from exactinduct import prove
+
 
 @pytest.fixture
 def broad(repository):
@@ -99,3 +101,10 @@ def test_outside_a_clone_the_bundled_theorems_are_placed(cli, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     run = cli("verify", "proofs")
     assert run.status == 2 and "the bundled theorems are in" in run.err
+
+
+def test_a_limits_index_and_a_hidden_word_are_shown(cli, tmp_path):
+    result = prove("Limit(x - floor(x), x, oo) == 0", integer="x", definitions={"floor(y)": "y"})
+    (path := tmp_path / "limit.json").write_text(result.certificate_text())
+    assert "floor redefined: floor(y) = y" in cli("verify", path).out
+    assert cli("verify", path, "--json").json()["statements"][0]["sorts"] == "limit over whole x"

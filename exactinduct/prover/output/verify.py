@@ -9,6 +9,7 @@ from exactinduct.errors import ExactInductError, InputError
 from exactinduct.kernel.certificate import check, load
 from exactinduct.kernel.statement import Statement
 from exactinduct.language.layout import visible
+from exactinduct.language.vocabulary import BINDERS, FUNCTIONS
 from exactinduct.prover.output.variables import sorts_in_words, variables_of
 from exactinduct.text_io import PathLike, read_text
 
@@ -28,7 +29,7 @@ class Verification(NamedTuple):
         if (statement := self.statement) is None:
             return visible(f"REJECTED {self.path}: {self.problem}")
         where = statement.where.strip() and f"for {statement.where}"
-        definitions = (f"{head} = {body}" for head, body in statement.definitions.items())
+        definitions = _definitions(statement)
         parts = filter(None, (statement.claim, where, sorts_in_words(statement), *definitions))
         text = " ".join("; ".join(parts).split())
         return f"verified {visible(str(self.path))}\n  {visible(text)}"
@@ -38,7 +39,14 @@ class Verification(NamedTuple):
             return {"path": str(self.path), "problem": self.problem}
         integer, real = variables_of(statement)
         fields = {"path": str(self.path), "claim": statement.claim, "where": statement.where}
-        return fields | {"integer": integer, "real": real, "definitions": statement.definitions}
+        sorts = {"integer": integer, "real": real, "sorts": sorts_in_words(statement)}
+        return fields | sorts | {"definitions": statement.definitions}
+
+
+def _definitions(statement: Statement) -> Iterator[str]:
+    for name, (head, body) in zip(statement.functions, statement.definitions.items(), strict=True):
+        is_word = name in FUNCTIONS or name in BINDERS
+        yield f"{name} redefined: {head} = {body}" if is_word else f"{head} = {body}"
 
 
 def bundled_folder() -> Path:
