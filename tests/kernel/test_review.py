@@ -1,8 +1,10 @@
 """Certificates written to slip past the kernel, each beside an honest one where it has a twin."""
 
+import json
+
 import pytest
 
-from exactinduct import evaluate
+from exactinduct import evaluate, prove, verify
 from exactinduct.kernel.certificate import FORMAT, VERSION, check
 from exactinduct.kernel.work import RejectedError
 
@@ -105,3 +107,24 @@ def test_numbers_too_long_to_print_can_be_sorted():
 def test_a_primitive_may_not_jump(claim, primitive, reason):
     with pytest.raises(RejectedError, match=reason):
         check(certificate(claim, [decompose(primitive, claim[-1])]))
+
+
+def test_a_limit_at_a_finite_point_may_declare_its_index():
+    assert "finite point" in prove("Limit(x**2, x, a) == a**2", real="x").reason
+
+
+def verified(folder, data):
+    (path := folder / "certificate.json").write_text(json.dumps(data))
+    (verification,) = verify(path)
+    return verification
+
+
+def test_a_verified_limit_names_the_sort_of_its_index_in_json(tmp_path):
+    steps = [decompose("t - floor(t)", "0")]
+    data = certificate("Limit(x - floor(x), x, oo) == 0", steps, whole_indices=["x"])
+    assert verified(tmp_path, data).as_json()["sorts"] == "limit over whole x"
+
+
+def test_a_verified_statement_says_which_of_the_languages_words_it_hides(tmp_path):
+    data = certificate("floor(x) == x", real=["x"], definitions={"floor(x)": "x"})
+    assert "floor redefined" in str(verified(tmp_path, data))
