@@ -15,7 +15,6 @@ class Row(NamedTuple):
     ours_seconds: float
     peer: str
     peer_seconds: float
-    target: float | None = None
 
 
 def best_time(work: Callable[[], object], rounds: int = 5, least_seconds: float = 0.02) -> float:
@@ -43,7 +42,7 @@ def show(rows: Iterable[Row]) -> None:
     """Print a Markdown table, a row as soon as it is measured."""
     print("| work | exactinduct | peer | peer's time | ratio |")
     print("| --- | --: | --- | --: | --: |")
-    for work, ours, peer, theirs, *_ in rows:
+    for work, ours, peer, theirs in rows:
         cells = work, _duration(ours), peer, _duration(theirs), ratio_text(theirs / ours)
         print("| " + " | ".join(cells) + " |", flush=True)
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, NamedTuple
 
 from exactinduct.kernel.functions import function
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL, Signs, times
 from exactinduct.kernel.terms import ONE, ZERO, Binder, Range, Term, replace
 from exactinduct.kernel.work import Budget, RejectedError

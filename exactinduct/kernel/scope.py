@@ -11,7 +11,7 @@ from exactinduct import limits
 from exactinduct.errors import LimitError
 from exactinduct.kernel import signs as sign
 from exactinduct.kernel.functions import function
-from exactinduct.kernel.knowledge import Condition as Condition
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.region import Constraint, Region, primitive_part
 from exactinduct.kernel.sign_test import polynomial_signs
 from exactinduct.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs

@@ -7,8 +7,9 @@ from functools import cached_property
 from exactinduct import limits
 from exactinduct.errors import InputError, LimitError
 from exactinduct.kernel.definitions import Definition, Expander, Obligation
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.rules import Goal
-from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
+from exactinduct.kernel.scope import INTEGER, REAL, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL, RELATIONS
 from exactinduct.kernel.syntax import over, to_term
 from exactinduct.kernel.terms import (

@@ -10,14 +10,13 @@ from typing import Any
 from exactinduct import limits
 from exactinduct.errors import InputError
 from exactinduct.kernel.definitions import expand
-from exactinduct.kernel.rules import Fact, Inference, Lemma
+from exactinduct.kernel.rules import Fact, Inference, Lemma, Theorem
 from exactinduct.kernel.signs import RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term
 from exactinduct.kernel.work import Budget
 from exactinduct.language.tree import Relation
 from exactinduct.prover.claim import Claim, Names, has_points
-from exactinduct.prover.core.proof import Theorem
 from exactinduct.prover.decision import Decision, decide
 from exactinduct.prover.misreadings import reconsidered
 from exactinduct.prover.reading import read_claim

@@ -8,14 +8,14 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactinduct.errors import ExactInductError, LimitError
-from exactinduct.kernel.rules import Inference
+from exactinduct.kernel.rules import Inference, Theorem
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.work import OutOfTimeError
 from exactinduct.language.parser import parse_relations
 from exactinduct.language.text import relations_to_text
 from exactinduct.language.tree import Relation
 from exactinduct.prover.attempt import Attempt, attempt, certified
-from exactinduct.prover.core.proof import Point, Theorem
+from exactinduct.prover.core.proof import Point
 from exactinduct.prover.refutation.edges import edge
 from exactinduct.prover.result import Outline, Result, Verdict
 from exactinduct.prover.search import Search

@@ -10,7 +10,8 @@ from typing import Any
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.work import Budget, OutOfTimeError

@@ -7,8 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from exactinduct.kernel.algebra import Ratio
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.rules import Goal
-from exactinduct.kernel.scope import INTEGER, REAL, Condition, Scope
+from exactinduct.kernel.scope import INTEGER, REAL, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_tree

@@ -9,7 +9,7 @@ from typing import Any
 
 from exactinduct.errors import LimitError
 from exactinduct.kernel import rules
-from exactinduct.kernel.rules import Goal, Inference, Lemma
+from exactinduct.kernel.rules import Goal, Inference, Lemma, Theorem
 from exactinduct.kernel.steps import Cite, Fix
 from exactinduct.kernel.terms import ZERO, Term, constant_of
 from exactinduct.kernel.work import Budget, RejectedError, UnprovedError
@@ -20,7 +20,6 @@ from exactinduct.prover.core.proof import (
     Proof,
     StuckError,
     Tactic,
-    Theorem,
     UnsettledError,
     theorems_of,
 )

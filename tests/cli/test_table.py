@@ -138,3 +138,8 @@ def test_a_table_imports_nothing_heavy():
         "print({'sympy', 'mpmath', 'pandas', 'matplotlib', 'multiprocessing'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).endswith("set()\n")
+
+
+def test_a_plan_that_no_sample_reaches_is_blank_with_its_reason(cli):
+    run = cli("table", "sample_size(uniform,0.95,0.05,0,N)", "--rows", "N=100,1000,inf")
+    assert "2 of 3 cells" in run.err and "whole number" in run.err

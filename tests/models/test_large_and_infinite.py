@@ -89,3 +89,11 @@ def test_haldane_and_carnap():
     ):
         with pytest.raises(ei.DomainError, match="proper"):
             improper()
+
+
+@pytest.mark.parametrize("a", ["0.001", "0.00001"])
+def test_an_interval_under_a_prior_that_is_nearly_haldane_s(a):
+    gap = ei.evaluate(f"1 - interval_lo(beta({a}, {a}), 0.95, 10, 10, inf)").mpf(20)
+    with mpmath.workdps(30):
+        mass = mpmath.betainc(mpmath.mpf(a), 10 + mpmath.mpf(a), 0, gap, regularized=True)
+        assert abs(mass - mpmath.mpf("0.975")) < 1e-20

@@ -104,8 +104,10 @@ def _short(arithmetic: Arithmetic, law: _Law, k: int) -> fmpq:
 
 SHORT_TAIL = Operation(
     "short_tail",
-    anywhere=_short,
-    mpmath=lambda floats, law, k: floats.value(law.tail(k)),
+    exact=_short,
+    algebra=_short,
+    # Balls and mpmath keep to their own series, so that they are second opinions.
+    approximate=lambda arithmetic, law, k: arithmetic.value(law.tail(k)),
     spell=lambda write, law, k: write(law.tail(k)),
 )
 

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import ANY, NONNEGATIVE, POSITIVE
 from exactinduct.kernel.terms import Term, substitute, variable
 from exactinduct.kernel.work import UnprovedError

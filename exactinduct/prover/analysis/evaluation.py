@@ -1,7 +1,8 @@
 """Replace one limit, series or integral by something simpler, until none is left."""
 
 from exactinduct.kernel.analysis.steps import LIMITS, Cut, Interchange
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from exactinduct.kernel.terms import (
     ONE,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from exactinduct.kernel import rules, steps
 from exactinduct.kernel.certificate import is_binder, layout
-from exactinduct.kernel.rules import Fact, Goal, Inference, Lemma, Premise, Theorem as Theorem
+from exactinduct.kernel.rules import Fact, Goal, Inference, Lemma, Premise, Theorem
 from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NULL, Signs
 from exactinduct.kernel.terms import ZERO, Range, Rational, Sum, Term, binders_in, variable

@@ -6,8 +6,9 @@ from itertools import product
 from math import ceil, floor
 from random import Random
 
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.region import Region, primitive_part
-from exactinduct.kernel.scope import GENERIC, INTEGER, Condition, Scope
+from exactinduct.kernel.scope import GENERIC, INTEGER, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, POSITIVE
 from exactinduct.kernel.terms import Linear, Rational, Term, combine, number, substitute, variable
 from exactinduct.prover.core.proof import Point

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.rules import Goal, Premise
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL
 from exactinduct.kernel.steps import Cases, Fix
 from exactinduct.kernel.terms import Linear, Term

@@ -12,7 +12,7 @@ from exactinduct.kernel.signs import NULL, OPERATORS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import show
 from exactinduct.kernel.terms import ZERO, Term, binders_in, number
-from exactinduct.prover.core.proof import Point, theorems_of as theorems_of
+from exactinduct.prover.core.proof import Point, theorems_of
 
 _Places = Mapping[Theorem, int]
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NULL, OPERATORS, POSITIVE, Signs, times
 from exactinduct.kernel.syntax import to_tree
 from exactinduct.kernel.terms import ZERO, Linear, Term, add, constant_of, operands, variable

@@ -9,7 +9,8 @@ from random import Random
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError
-from exactinduct.kernel.scope import INTEGER, Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NULL, RELATIONS
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.syntax import to_term

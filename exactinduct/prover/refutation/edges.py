@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from exactinduct.kernel.scope import Condition
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO
 from exactinduct.kernel.statement import Statement
 from exactinduct.kernel.terms import ZERO

@@ -25,7 +25,7 @@ from exactinduct.kernel.terms import (
 from exactinduct.prover.core.polynomials import is_open, live_sums, supports, unsettled
 from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import is_integral, known_floor, linear, size, slope, tightened
-from exactinduct.prover.core.shapes import holds_sums, is_rational as is_rational
+from exactinduct.prover.core.shapes import holds_sums, is_rational
 
 MARGIN = 3
 _MOST_PIECES = 64

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import reduce
 
+from exactinduct.kernel.knowledge import Condition
 from exactinduct.kernel.rules import Fact
-from exactinduct.kernel.scope import INTEGER, Condition, Scope
+from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from exactinduct.kernel.terms import ZERO, Linear, Range, Term, binders_in, variable
 from exactinduct.kernel.work import UnprovedError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from exactinduct.kernel.rules import Fact, Goal, Lemma
+from exactinduct.kernel.rules import Fact, Goal, Lemma, Theorem
 from exactinduct.kernel.scope import REAL, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NULL
 from exactinduct.kernel.terms import (
@@ -21,7 +21,7 @@ from exactinduct.kernel.terms import (
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.points import false_point
 from exactinduct.prover.core.polynomials import is_open, live_sums, tidied
-from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import distances
 from exactinduct.prover.output.display import with_rising_factorials
 from exactinduct.prover.summation.harmonic import by_partial_fractions

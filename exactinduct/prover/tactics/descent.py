@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
-from exactinduct.kernel.rules import Fact, Goal
+from exactinduct.kernel.rules import Fact, Goal, Theorem
 from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from exactinduct.kernel.terms import (
@@ -29,7 +29,7 @@ from exactinduct.prover.core.polynomials import (
     restricted,
     tidied,
 )
-from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem
+from exactinduct.prover.core.proof import Proof, Search, StuckError
 from exactinduct.prover.core.regions import at, extent, is_integral, linear
 from exactinduct.prover.core.shapes import holds_sums
 from exactinduct.prover.summation.recurrences import Direction, back, moves

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import partial
 from itertools import combinations, islice, product
 
-from exactinduct.kernel.rules import Fact, Lemma
+from exactinduct.kernel.rules import Fact, Lemma, Theorem
 from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import NONNEGATIVE
 from exactinduct.kernel.terms import ZERO, Linear, Sum, Term, replace, subterms, variable
@@ -20,7 +20,7 @@ from exactinduct.prover.core.polynomials import (
     restricted,
     unsettled,
 )
-from exactinduct.prover.core.proof import Proof, Search, StuckError, Theorem, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
 from exactinduct.prover.core.regions import inequalities, is_integral, project
 from exactinduct.prover.core.shapes import holds_sums
 from exactinduct.prover.summation.recurrences import (

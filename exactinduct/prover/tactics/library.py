@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 
-from exactinduct.kernel.rules import Fact
+from exactinduct.kernel.rules import Fact, Theorem
 from exactinduct.kernel.signs import NONZERO, NULL
 from exactinduct.kernel.steps import Cite
 from exactinduct.kernel.terms import ZERO, Linear, Sum, Term, number, sums_in, variable
@@ -19,7 +19,7 @@ from exactinduct.prover.core.polynomials import (
     live_sums,
     quotient,
 )
-from exactinduct.prover.core.proof import Proof, Search, Theorem
+from exactinduct.prover.core.proof import Proof, Search
 from exactinduct.prover.core.shapes import is_rational
 
 _INSTANCES = 150
