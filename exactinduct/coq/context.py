@@ -24,7 +24,8 @@ from exactinduct.coq.rewriting import combined, equal, folded
 from exactinduct.coq.sign_test import polynomial_signs
 from exactinduct.coq.termwise import range_domain, range_signs
 from exactinduct.kernel import signs as sign
-from exactinduct.kernel.scope import INTEGER, Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import INTEGER, Scope
 from exactinduct.kernel.signs import (
     ANY,
     NONZERO,

@@ -18,7 +18,8 @@ from exactinduct.coq.reflection import (
     listed,
     signs_of,
 )
-from exactinduct.kernel.scope import Condition, Scope
+from exactinduct.kernel.knowledge import Condition
+from exactinduct.kernel.scope import Scope
 from exactinduct.kernel.signs import ANY, Signs
 from exactinduct.kernel.terms import Term
 
