@@ -10,7 +10,7 @@ from enumeration import assert_true, mutated
 
 from exactinduct import limits
 from exactinduct.errors import ExactInductError, InputError, LimitError
-from exactinduct.kernel.certificate import FORMAT, VERSION, check, load
+from exactinduct.kernel.certificate import FORMAT, RULES, VERSION, check, load
 from exactinduct.kernel.work import RejectedError
 
 # Written by release 0.1.0 and never regenerated: every later release must accept them.
@@ -70,6 +70,15 @@ def test_certificates_of_version_1_cover_every_rule_and_still_verify():
     }
     for data in frozen():
         assert assert_true(check(data), 5)
+
+
+def test_certificates_of_release_0_2_cover_the_other_rules_and_still_verify():
+    paths = (FROZEN[0].parent / "0.2.0").glob("*.json")
+    later = [load(path.read_text("utf-8")) for path in paths]
+    rules = {h[key] for data in later + frozen() for h, key in places(data) if key == "rule"}
+    assert rules == set(RULES)
+    for data in later:
+        assert check(data).claim == data["claim"]
 
 
 def test_altered_statements_are_rejected_unless_true():
