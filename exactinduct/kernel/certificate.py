@@ -15,16 +15,14 @@ from exactinduct.kernel.rules import Body, Fact, Goal, Inference, Lemma, Name, P
 from exactinduct.kernel.scope import GENERIC, INTEGER, REAL
 from exactinduct.kernel.signs import RELATIONS, Signs
 from exactinduct.kernel.statement import Statement
-from exactinduct.kernel.syntax import to_term
+from exactinduct.kernel.syntax import OWN_FUNCTIONS, to_term
 from exactinduct.kernel.terms import Binder, Term, binders_in
 from exactinduct.kernel.work import Budget, OutOfTimeError, RejectedError
 from exactinduct.language import tree
 from exactinduct.language.parser import parse, parse_relations
-from exactinduct.language.signatures import Signature
 
 FORMAT, VERSION = "exactinduct certificate", 1
 RULES = {step.rule: step for step in (*steps.STEPS, *analysis.STEPS)}
-_FUNCTIONS = {name: (Signature.of_reals(name, "x"),) for name in ("rgamma", "whole", "real")}
 _T = TypeVar("_T")
 
 
@@ -145,7 +143,7 @@ class _Replay:
     def lemma(self, record: object) -> Lemma:
         kinds = (INTEGER, REAL, GENERIC)
         sorts = {_name(name): sort for sort in kinds for name in _field(record, sort, list, [])}
-        links = parse_relations(self.read(_field(record, "where", str, "")), _FUNCTIONS)
+        links = parse_relations(self.read(_field(record, "where", str, "")), OWN_FUNCTIONS)
         conditions = tuple(
             (self.known(to_term(link.left) - to_term(link.right), sorts), RELATIONS[link.operator])
             for link in links
@@ -160,7 +158,7 @@ class _Replay:
     def term(self, text: str, names: Collection[str]) -> Term:
         if text not in self._terms:
             self.read(text)
-            self._terms[text] = to_term(parse(text, _FUNCTIONS))
+            self._terms[text] = to_term(parse(text, OWN_FUNCTIONS))
         return self.known(self._terms[text], names)
 
     def read(self, text: str) -> str:

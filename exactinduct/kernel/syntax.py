@@ -21,6 +21,7 @@ from exactinduct.kernel.terms import (
     Term,
 )
 from exactinduct.language import sorts, tree
+from exactinduct.language.signatures import Signature
 from exactinduct.language.text import to_text
 from exactinduct.language.tree import Expression
 
@@ -46,6 +47,8 @@ _MEANINGS: dict[str, Callable[..., Term]] = {
     "Min": lambda *parts: reduce(lambda x, y: Apply("if", y - x, x, y), parts),
     "Max": lambda *parts: reduce(lambda x, y: Apply("if", x - y, x, y), parts),
 }
+# What the kernel's own terms may hold, but a statement may not.
+OWN_FUNCTIONS = {name: (Signature.of_reals(name, "x"),) for name in ("rgamma", "whole", "real")}
 _MINUS_INFINITY = tree.Negative(tree.INFINITY)
 
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from exactinduct.kernel.rules import Fact, Lemma, demand
 from exactinduct.kernel.scope import INTEGER, REAL
 from exactinduct.kernel.signs import NULL, RELATIONS
-from exactinduct.kernel.syntax import to_term
+from exactinduct.kernel.syntax import OWN_FUNCTIONS, to_term
 from exactinduct.language.parser import parse_relations
-from exactinduct.language.signatures import Signature
 
 
 class Entry(NamedTuple):
@@ -79,8 +78,7 @@ TABLE = {
 @cache
 def classical(name: str) -> Lemma:
     demand(name in TABLE, f"there is no classical theorem {name[:40]!r}")
-    rgamma = {"rgamma": (Signature.of_reals("rgamma", "x"),)}
-    (equation,) = parse_relations(TABLE[name].equation, rgamma)
+    (equation,) = parse_relations(TABLE[name].equation, OWN_FUNCTIONS)
     fact = Fact(to_term(equation.left), NULL, to_term(equation.right))
     conditions = tuple(
         (to_term(link.left) - to_term(link.right), RELATIONS[link.operator])

@@ -155,6 +155,11 @@ def by_algebra(proof: Proof) -> Proof:
     return proof
 
 
+def citing(theorem: Theorem, values: Mapping[str, Term] | None = None) -> Tactic:
+    """The tactic that rewrites by an instance of a theorem."""
+    return lambda _search, proof: proof.cite(theorem, values)
+
+
 def using(use: Use) -> dict[str, Any]:
     """The fields of a step that say what to do with its fact."""
     return {"use": "subtract", "times": use} if isinstance(use, Term) else {"use": use}

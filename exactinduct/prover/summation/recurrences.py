@@ -16,13 +16,13 @@ from exactinduct.kernel.terms import (
     Sum,
     Term,
     add,
-    constant_of,
     multiply,
     operands,
     replace,
     substitute,
     sums_in,
     variable,
+    whole_exponent,
 )
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.polynomials import algebra_of, atoms_in, factored, tidied, unsettled
@@ -142,7 +142,7 @@ def find_telescoper(
 
 def _is_partial_sum(factor: Term, name: str, direction: Direction) -> bool:
     """Whether it is a power of a harmonic number, or of a sum that moves only by its limits."""
-    if factor.head == "^" and isinstance(count := constant_of(factor.arguments[1]), int):
+    if (count := whole_exponent(factor)) is not None:
         return count > 0 and _is_partial_sum(factor.arguments[0], name, direction)
     if not isinstance(factor, Sum):
         return factor.head in HARMONIC

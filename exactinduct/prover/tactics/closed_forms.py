@@ -21,7 +21,7 @@ from exactinduct.kernel.terms import (
 from exactinduct.kernel.work import UnprovedError
 from exactinduct.prover.core.points import false_point
 from exactinduct.prover.core.polynomials import is_open, live_sums, tidied
-from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError, citing
 from exactinduct.prover.core.regions import distances
 from exactinduct.prover.output.display import with_rising_factorials
 from exactinduct.prover.summation.harmonic import by_partial_fractions
@@ -66,7 +66,7 @@ def close_sum(search: Search, proof: Proof) -> Proof | None:
             except UnsettledError as need:
                 return cut(proof, total, name, need.form)
             simpler = [(ONE, replace(body, part, theorem.lemma.fact.right))]
-            return proof.termwise(total, name, simpler, tactic=partial(_cite, theorem))
+            return proof.termwise(total, name, simpler, tactic=citing(theorem))
         try:
             return proof.cite(_proved_form(search, total, proof.scope))
         except StuckError as stuck:
@@ -97,10 +97,6 @@ def guess(search: Search, term: Term, scope: Scope) -> tuple[Term, Scope]:
     if not found.free <= term.free:
         raise StuckError("the closed form depends on a remainder")
     return tidied(found, bulk), bulk
-
-
-def _cite(theorem: Theorem, _search: Search, proof: Proof) -> Proof:
-    return proof.cite(theorem)
 
 
 def _proved_form(search: Search, total: Sum, scope: Scope) -> Theorem:

@@ -18,7 +18,7 @@ from exactinduct.kernel.terms import (
     variable,
 )
 from exactinduct.prover.core.polynomials import algebra_of, factored, is_open
-from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError
+from exactinduct.prover.core.proof import Proof, Search, StuckError, UnsettledError, citing
 from exactinduct.prover.summation.products import product_along
 from exactinduct.prover.summation.recurrences import Direction, back, fall, moves
 from exactinduct.prover.summation.summands import cut, opened
@@ -43,7 +43,7 @@ def close_product(search: Search, proof: Proof) -> Proof | None:
                 if found:
                     form = substitute(found[0].lemma.fact.right, found[1])
                     simpler = [(ONE, replace(body, part, form))]
-                    return proof.termwise(binder, name, simpler, tactic=partial(_cite, *found))
+                    return proof.termwise(binder, name, simpler, tactic=citing(*found))
     return None
 
 
@@ -122,7 +122,3 @@ def _one_factor_less(
         if isinstance(other, Product) and (steps := fall(other.upper, direction)) > 0:
             proof = proof.split(other, other.upper - steps)
     return proof.cite(theorem, moves(direction, 1), use)
-
-
-def _cite(theorem: Theorem, values: dict[str, Term], _search: Search, proof: Proof) -> Proof:
-    return proof.cite(theorem, values)
